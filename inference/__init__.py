@@ -1,0 +1,1 @@
+"""Firing, recognition, inheritance and explanation. No I/O."""

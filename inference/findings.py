@@ -1,0 +1,86 @@
+"""What inference is told about a photo, and what it concludes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Corrections = Mapping[str, bool]
+"""The user's word on one photo: each concept confirmed (True) or rejected (False)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The whole-photo vectors of the photos on which the user confirmed or rejected a concept."""
+
+    confirmed: NDArray[np.int8]
+    rejected: NDArray[np.int8]
+
+
+@dataclass(frozen=True)
+class Extent:
+    """Where a concept lies in a photo: its centroid and its box (x0, y0, x1, y1), in 0..1."""
+
+    x: float
+    y: float
+    box: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """One concept in one photo.
+
+    `region` is the region on its best path. It and `extent` are None where the concept holds for
+    the photo as a whole.
+    """
+
+    concept: str
+    truth: float
+    source: Literal["inferred", "user"] = "inferred"
+    region: int | None = None
+    extent: Extent | None = None
+
+
+@dataclass(frozen=True)
+class RegionClass:
+    """The class that a region's sum Z picks, and its token."""
+
+    concept: str
+    truth: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that is concluded of one photo: annotations above λ, best first, and region classes."""
+
+    annotations: tuple[Annotation, ...]
+    regions: tuple[RegionClass, ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One firing. `truth` is the output's token: the least of `tokens` times the `weight` f.
+
+    A first step brings evidence into the net. Its input is no concept but a region, the whole
+    photo or the user, and its token is the calibrated evidence.
+    """
+
+    inputs: tuple[str, ...]
+    relation: str
+    output: str
+    truth: float
+    tokens: tuple[float, ...]
+    weight: float
+    region: int | None = None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The firings of a concept's best path, in order; `missing` says what held it back."""
+
+    concept: str
+    truth: float
+    steps: tuple[Step, ...]
+    missing: tuple[str, ...] = ()

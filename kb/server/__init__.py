@@ -1,0 +1,1 @@
+"""The Neo4j server: managed, or the user's own."""

@@ -1,0 +1,1 @@
+"""Datasets and ontology files in; training statistics out."""

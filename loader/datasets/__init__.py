@@ -1,0 +1,1 @@
+"""Labelled datasets, recognised from their path."""

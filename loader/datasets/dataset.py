@@ -1,0 +1,49 @@
+"""The one shape that every dataset reader gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+VOID = -1
+
+Mask = NDArray[np.int16]
+"""Each pixel's index in `Dataset.classes`, or VOID, laid over the upright photo."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One labelled photo. `mask` reads its mask on demand, and can be pickled.
+
+    `words` are the classes that it is labelled with as a whole; with a mask, those in the mask.
+    """
+
+    path: Path
+    words: frozenset[str]
+    mask: Callable[[], Mask] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class DescribedPhoto:
+    """A photo known only by its regions: a row of the 16 descriptors and a class for each."""
+
+    name: str
+    descriptors: NDArray[np.float32]
+    classes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Labelled photos, or ready-made regions. `classes` never holds void."""
+
+    name: str
+    layout: str
+    classes: tuple[str, ...]
+    samples: tuple[Sample, ...] = ()
+    described: tuple[DescribedPhoto, ...] = ()
+
+    @property
+    def has_masks(self) -> bool:
+        return any(sample.mask is not None for sample in self.samples)

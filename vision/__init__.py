@@ -1,0 +1,1 @@
+"""Decoding, regions, descriptors and the encoder. Knows no concepts."""

@@ -1,0 +1,65 @@
+"""What seeing a photo yields, from pixels to the little that is stored."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Pixels = NDArray[np.uint8]
+Setting = Literal["default", "classic"]
+
+GRID = 56
+"""Masks are stored on a GRID × GRID raster stretched over the upright photo."""
+
+NO_REGION = 255
+"""The label of a raster cell that lies in no region."""
+
+DIMENSIONS = 768
+
+DESCRIPTORS = (
+    "size", "x", "y", "width", "height", "boundary", "convexity",
+    "l_mean", "a_mean", "b_mean", "l_std", "a_std", "b_std", "l_skew", "a_skew", "b_skew",
+)  # fmt: skip
+"""Size, position and extent are fractions of the photo; y grows downward."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A decoded photo: upright sRGB `pixels`, perhaps reduced from `width` × `height`."""
+
+    pixels: Pixels
+    width: int
+    height: int
+    taken: datetime | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """All that is stored of a photo's looks, and all that inference needs.
+
+    `labels` is GRID × GRID and holds each cell's region. `descriptors` has a row for each region.
+    `vectors` is int8: the whole photo's vector, then one for each region. It has no rows in the
+    classic setting. Only a vector's direction counts.
+    """
+
+    setting: Setting
+    model: str
+    labels: Pixels
+    descriptors: Floats
+    vectors: NDArray[np.int8]
+
+
+def quantise(vectors: Floats) -> NDArray[np.int8]:
+    """Vectors as they are stored, each scaled to fill int8."""
+    peak = np.maximum(np.abs(vectors).max(axis=-1, keepdims=True), 1e-12)
+    return np.asarray(np.rint(vectors * (127 / peak)), dtype=np.int8)
+
+
+def unit(vectors: NDArray[np.generic]) -> Floats:
+    """Vectors of length 1."""
+    floats = vectors.astype(np.float32)
+    floats /= np.maximum(np.sqrt(np.einsum("...i,...i", floats, floats)), 1e-12)[..., None]
+    return floats
