@@ -36,13 +36,19 @@ class DescribedPhoto:
 
 @dataclass(frozen=True)
 class Dataset:
-    """Labelled photos, or ready-made regions. `classes` never holds void."""
+    """Labelled photos, or ready-made regions. `classes` never holds void.
+
+    `partial` says that only objects are outlined, so a VOID pixel is none of the classes, where
+    otherwise it is merely unknown. `notes` tell the user what was left out, and why.
+    """
 
     name: str
     layout: str
     classes: tuple[str, ...]
     samples: tuple[Sample, ...] = ()
     described: tuple[DescribedPhoto, ...] = ()
+    partial: bool = False
+    notes: tuple[str, ...] = ()
 
     @property
     def has_masks(self) -> bool:

@@ -1,0 +1,77 @@
+"""A keywords table: one column names the photo and another lists its words."""
+
+import re
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from petrilens.loader.datasets.classes import clean_word, real_classes
+from petrilens.loader.datasets.dataset import Dataset, Sample
+from petrilens.loader.datasets.photos import PhotoFinder, is_photo
+from petrilens.loader.datasets.tables import NO_VALUE, PHOTO_COLUMNS, Row, Table, column, headings
+from petrilens.loader.datasets.text import fault, quoted
+
+_WORD_COLUMN = re.compile(r"(key_?words?|words?|tags?|labels?|class(es)?|categor(y|ies))(_?\d+)?")
+_BETWEEN_WORDS = re.compile(r"[|;,\t\n]")
+
+
+def is_header(row: Row) -> bool:
+    names = headings(row)
+    return any(name in PHOTO_COLUMNS for name in names) and any(map(_WORD_COLUMN.fullmatch, names))
+
+
+def is_first_photo(row: Row) -> bool:
+    """Whether a table without a header can begin here."""
+    return row.line == 1 and is_photo(Path(row[0])) and bool(row[1])
+
+
+def read_keywords(table: Table) -> Dataset:
+    """Rows that name the same photo add up, so a table may also hold one word a row."""
+    finder = PhotoFinder(table.path.parent)
+    labelled: dict[Path, set[str]] = {}
+    for row, written, cells in _entries(table):
+        if (photo := finder.find(written, table.path, row.line)) is None:
+            problem = f"there is no photo {quoted(written)} in {finder.root}"
+            raise fault(table.path, f"{problem}; correct or delete the row", row.line)
+        labelled.setdefault(photo, set()).update(_words(cells, table.path, row.line))
+    classes = real_classes(sorted(set().union(*labelled.values())), table.path)
+    _refuse_sentences(classes, labelled.values(), table.path)
+    known = frozenset(classes)
+    samples = tuple(Sample(photo, known & labelled[photo]) for photo in sorted(labelled))
+    return Dataset(table.path.parent.name, "keywords", classes, samples)
+
+
+def _entries(table: Table) -> Iterable[tuple[Row, str, list[str]]]:
+    """Each row with the photo that it names and the cells that hold its words."""
+    if not is_header(table.first):
+        yield from ((row, row[0], row.cells[1:]) for row in chain([table.first], table.rest))
+        return
+    names = headings(table.first)
+    photo = column(table.first, PHOTO_COLUMNS, table.path) or 0
+    words = [i for i, name in enumerate(names) if _WORD_COLUMN.fullmatch(name)]
+    if len(kinds := {names[i].rstrip("_0123456789") for i in words}) > 1:
+        problem = f"the words could be under {' or '.join(sorted(kinds))}; rename all but one"
+        raise fault(table.path, problem, table.first.line)
+    width = max(i for i, name in enumerate(names) if name) + 1
+    for row in table.rest:
+        # Words typed with the table's own separator spill into the cells after the last column.
+        if any(spilt := row.cells[width:]) and words[-1] != width - 1:
+            problem = "has more cells than the header; put the keywords in double quotes"
+            raise fault(table.path, problem, row.line)
+        yield row, row[photo], [*(row[i] for i in words), *spilt]
+
+
+def _words(cells: list[str], path: Path, line: int) -> set[str]:
+    parts = (part for cell in cells for part in _BETWEEN_WORDS.split(cell))
+    words = {clean_word(part).strip("[]\"'“”‘’ ") for part in parts} - NO_VALUE  # noqa: RUF001
+    if stray := [word for word in words if "." in word and is_photo(Path(word))]:
+        problem = f"the keyword {quoted(min(stray))} is a photo's name; check the row's quotes"
+        raise fault(path, problem, line)
+    return words
+
+
+def _refuse_sentences(classes: tuple[str, ...], photos: Iterable[set[str]], path: Path) -> None:
+    """Spaces cannot part keywords, since `polar bear` is one."""
+    long = [word for word in classes if word.count(" ") >= 2]
+    if 2 * len(long) > len(classes) and all(len(words) <= 1 for words in photos):
+        raise fault(path, f"{quoted(long[0])} would be one keyword; put | between keywords")

@@ -1,0 +1,139 @@
+"""Outlined objects, as COCO, LabelMe and YOLO give them, and the masks that they make."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pycocotools import mask as coco_mask
+
+from petrilens.loader.datasets.dataset import VOID, Mask, Sample
+from petrilens.loader.datasets.rasters import check_size, quarter_turn, upright
+
+Cover = NDArray[np.bool_]
+Patch = tuple[int, int, Cover]
+"""The left and top of a shape, and the pixels that it covers from there."""
+
+
+@dataclass(frozen=True, eq=False)
+class Polygon:
+    points: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, numbers: object, width: int, height: int) -> "Polygon":
+        """From x, y, x, y... or from pairs. Raises ValueError with the reason."""
+        try:
+            points = np.asarray(numbers, np.float64).reshape(-1, 2)
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError("its outline is not a list of x, y pairs") from None
+        if not (np.abs(points / (width, height) - 0.5) <= 2.5).all():
+            raise ValueError(f"its outline lies far outside the {width}×{height} photo")
+        return cls(points.astype(np.float32))
+
+    def patch(self, width: int, height: int) -> Patch:
+        if len(self.points) >= 3:
+            left, top = np.floor(self.points.min(0)).clip(0).astype(int).tolist()
+            right, bottom = np.ceil(self.points.max(0)).astype(int).tolist()
+            across, down = min(right, width) - left, min(bottom, height) - top
+            if across > 0 and down > 0:
+                outline = (self.points - (left, top)).ravel().tolist()
+                runs = coco_mask.frPyObjects([outline], down, across)
+                return left, top, coco_mask.decode(runs)[..., 0] > 0
+        return 0, 0, np.zeros((0, 0), bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Lengths of gaps and of cover in turn, column by column, in a box `height` pixels high."""
+
+    lengths: NDArray[np.int32]
+    height: int
+    left: int = 0
+    top: int = 0
+
+    @classmethod
+    def of(cls, cover: Cover, left: int, top: int) -> "Runs":
+        flat = cover.ravel("F")
+        edges = np.flatnonzero(np.diff(flat, prepend=False))
+        lengths = np.diff(edges, prepend=0, append=flat.size).astype(np.int32)
+        return cls(lengths, len(cover), left, top)
+
+    def patch(self, width: int, height: int) -> Patch:
+        covered = np.arange(len(self.lengths)) % 2 == 1
+        cover = np.repeat(covered, self.lengths).reshape(-1, self.height).T
+        left, top = max(self.left, 0), max(self.top, 0)
+        cover = cover[top - self.top :, left - self.left :]
+        return left, top, cover[: max(height - top, 0), : max(width - left, 0)]
+
+
+Shape = Polygon | Runs
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """One object. With no shapes, as for a box or a point, it gives its word alone."""
+
+    word: str
+    shapes: tuple[Shape, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outlined:
+    """A photo's objects, back to front, in a frame of `width` × `height` given by `source`."""
+
+    photo: Path
+    source: Path
+    width: int
+    height: int
+    objects: Sequence[Labelled]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Draws a mask on demand."""
+
+    width: int
+    height: int
+    orientation: int
+    shapes: tuple[tuple[int, Shape], ...]
+
+    def __call__(self) -> Mask:
+        mask = np.full((self.height, self.width), VOID, np.int16)
+        for index, shape in self.shapes:
+            left, top, cover = shape.patch(self.width, self.height)
+            mask[top : top + cover.shape[0], left : left + cover.shape[1]][cover] = index
+        return upright(mask, self.orientation)
+
+
+def largest_first(objects: Iterable[Labelled]) -> list[Labelled]:
+    """For formats that give no order: a tie is then drawn over the person who wears it."""
+    return sorted(objects, key=lambda item: -math.fsum(map(_area, item.shapes)))
+
+
+def _area(shape: Shape) -> float:
+    if isinstance(shape, Runs):
+        return float(shape.lengths[1::2].sum())
+    x, y = shape.points.T
+    return abs(float(x[:-1] @ y[1:] - y[:-1] @ x[1:] + (x[-1:] @ y[:1] - y[-1:] @ x[:1]))) / 2
+
+
+def samples_of(photos: Sequence[Outlined], classes: Sequence[str]) -> tuple[Sample, ...]:
+    """A photo with no object gets an empty mask, and one with only boxes gets none."""
+    index = {name: i for i, name in enumerate(classes)}
+    outlines = any(item.shapes for photo in photos for item in photo.objects)
+    samples = (_sample(photo, index, outlines) for photo in photos)
+    return tuple(sorted(samples, key=lambda sample: sample.path))
+
+
+def _sample(photo: Outlined, index: Mapping[str, int], outlines: bool) -> Sample:
+    words = frozenset(item.word for item in photo.objects if item.word in index)
+    shapes = tuple(
+        (index.get(item.word, VOID), shape) for item in photo.objects for shape in item.shapes
+    )
+    if not outlines or (words and not shapes):
+        return Sample(photo.photo, words)
+    check_size(photo.width, photo.height, photo.source)
+    orientation = quarter_turn(photo.width, photo.height, photo.photo, photo.source)
+    return Sample(photo.photo, words, Drawing(photo.width, photo.height, orientation, shapes))

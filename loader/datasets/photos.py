@@ -1,0 +1,89 @@
+"""Finding a dataset's photos, however its annotation files spell their paths."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from petrilens.loader.datasets.text import fault, quoted, some
+from petrilens.vision.formats import PHOTO_SUFFIXES
+
+
+def _visible(name: str) -> bool:
+    return not name.startswith(".") and name not in ("@eaDir", "__MACOSX")
+
+
+def entries(folder: Path) -> list[Path]:
+    """What a folder holds, sorted, without the litter of file managers."""
+    return sorted(path for path in folder.iterdir() if _visible(path.name))
+
+
+def child(folder: Path, *names: str) -> Path | None:
+    """The first of `names` that the folder holds, in any letter case."""
+    held = {path.name.lower(): path for path in entries(folder)}
+    return next((held[name.lower()] for name in names if name.lower() in held), None)
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """Every file below a folder, in a fixed order. Links are followed, each folder once."""
+    visited = set()
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        if (real := os.path.realpath(parent)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(filter(_visible, folders))
+        yield from (Path(parent, name) for name in sorted(filter(_visible, files)))
+
+
+def is_photo(path: Path) -> bool:
+    return path.suffix.lower() in PHOTO_SUFFIXES
+
+
+def photos_in(folder: Path) -> list[Path]:
+    return [path for path in walk(folder) if is_photo(path)]
+
+
+def _parts(text: str) -> tuple[str, ...]:
+    folded = unicodedata.normalize("NFC", text.strip()).casefold().replace("\\", "/")
+    return tuple(part for part in folded.split("/") if part not in ("", ".", ".."))
+
+
+def stem_key(path: Path, folder: Path) -> str:
+    """What a photo and its annotation file share: the path below their folder, less the suffix."""
+    return "/".join(_parts(str(path.relative_to(folder).with_suffix(""))))
+
+
+class PhotoFinder:
+    """Resolves written paths: with backslashes, in another case, or from another machine."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        index = defaultdict(list)
+        for path in photos_in(self.root):
+            for name in {*_parts(path.name)[-1:], *_parts(path.stem)[-1:]}:
+                index[name].append(path)
+        return index
+
+    def find(self, written: str, source: Path, line: int | None = None) -> Path | None:
+        """The photo that `source` means by `written`, or None if there is none."""
+        for folder in (source.parent, self.root, self.root / "images"):
+            path = folder / written.strip().replace("\\", "/")
+            if is_photo(path) and os.path.isfile(path):  # noqa: PTH113 (never raises)
+                return Path(os.path.normpath(path))
+        *folders, name = _parts(written) or ("",)
+        found = [path for path in self._by_name.get(name, ()) if self._lies_in(path, folders)]
+        if len(found) > 1:
+            problem = f"{quoted(written)} could be {some(found)}; write its path in full"
+            raise fault(source, problem, line)
+        return found[0] if found else None
+
+    def _lies_in(self, path: Path, folders: list[str]) -> bool:
+        """One path must end in the other, so that train/1.jpg never finds test/1.jpg."""
+        real = _parts(str(path.parent.relative_to(self.root)))
+        return all(a == b for a, b in zip(real[::-1], folders[::-1], strict=False))

@@ -1,0 +1,51 @@
+"""The text of annotation files, and errors that say where in it the fault lies."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from petrilens.errors import DatasetError
+
+MAX_FILE_BYTES = 2**30
+"""The largest of COCO's own annotation files is under half of this."""
+
+
+def fault(path: Path, problem: str, line: int | None = None) -> DatasetError:
+    where = f"{path}, line {line}" if line else str(path)
+    return DatasetError(f"{where}: {problem}")
+
+
+def quoted(value: object) -> str:
+    """A value from a file, fit for a one-line message."""
+    text = repr(value)
+    return text if len(text) <= 80 else text[:77] + "..."
+
+
+def some(names: Sequence[object], most: int = 3) -> str:
+    listed = ", ".join(str(name) for name in names[:most])
+    return listed if len(names) <= most else f"{listed} and {len(names) - most} more"
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise fault(path, f"is over {MAX_FILE_BYTES >> 20} MB; split it")
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise fault(path, "is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise fault(path, f"cannot be read ({error.strerror})") from None
+    if "\0" in text:
+        raise fault(path, "is not UTF-8 text; save it as UTF-8")
+    return text
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        problem = f"is not valid JSON ({error.msg}, column {error.colno}); correct it there"
+        raise fault(path, problem, error.lineno) from None
+    except (RecursionError, ValueError):
+        raise fault(path, "has nesting or numbers that no annotation file has") from None
