@@ -1,0 +1,125 @@
+"""How the words that people type find a concept, whatever their case, number and hyphens."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import cached_property
+
+from petrilens.kb.knowledge import Concept
+
+_HYPHENS = re.compile(r"[-_\u2010-\u2015]")
+_APOSTROPHES = re.compile("['’]")
+_LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+
+_IRREGULAR = {
+    "people": "person",
+    "children": "child",
+    "mice": "mouse",
+    "geese": "goose",
+    "teeth": "tooth",
+    "feet": "foot",
+    "oxen": "ox",
+    "cacti": "cactus",
+    "fungi": "fungus",
+    "octopi": "octopus",
+    "hippopotami": "hippopotamus",
+    "oases": "oasis",
+    "skis": "ski",
+    "taxis": "taxi",
+    "kiwis": "kiwi",
+    "safaris": "safari",
+    "emus": "emu",
+    "gnus": "gnu",
+    "menus": "menu",
+}
+_NOT_PLURAL = re.compile(
+    r"(ss|us|is)$|^(.{1,2}|gas|lens|news|canvas|atlas|christmas|series|species|rhinoceros"
+    r"|omen|ramen|abdomen|specimen|stamen|cyclamen)$"
+)
+# The first ending that matches gives the singular.
+_ENDINGS = [
+    (re.compile(plural), singular)
+    for plural, singular in (
+        (r"men$", "man"),
+        (r"(kni|wi)ves$", r"\1fe"),
+        (r"(lea|loa|wol|cal|hal|shel|scar|hoo|whar|dwar)ves$", r"\1f"),
+        (r"^(.|magp|cook|mov|self|brown|smooth|hood|prair|coll)ies$", r"\1ie"),
+        (r"ies$", "y"),
+        (r"(tomat|potat|mang|volcan|buffal|flaming|mosquit|tornad|her|domin|ding)oes$", r"\1o"),
+        (r"(stache|avalanche|quiche|niche)s$", r"\1"),
+        (r"(ss|sh|ch|zz|[^a]x)es$", r"\1"),
+        (r"(bus|[^aeo]us|lens|canvas|iris|ibis|mantis|rhinoceros)(?<!fus)es$", r"\1"),
+        (r"s$", ""),
+    )
+]
+
+
+def fold(text: str) -> str:
+    """`text` without its case, accents, apostrophes, hyphens and spare spaces."""
+    plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    words = _HYPHENS.sub(" ", _APOSTROPHES.sub("", plain)).split()
+    return unicodedata.normalize("NFC", " ".join(words))
+
+
+def normalise(text: str) -> str:
+    """The form that all spellings of a name share: folded, with each word in the singular."""
+    return " ".join(map(_singular, fold(text).split()))
+
+
+def _singular(word: str) -> str:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if word.endswith(("s", "men")) and not _NOT_PLURAL.search(word):
+        for plural, singular in _ENDINGS:
+            if plural.search(word):
+                return plural.sub(singular, word)
+    return word
+
+
+class Lexicon:
+    """The names and synonyms of some concepts.
+
+    The closest spelling wins, so "glasses" need not mean "glass". Among equally close spellings a
+    name beats a synonym, and a concept that can be annotated beats an attribute.
+    """
+
+    def __init__(self, concepts: Iterable[Concept]) -> None:
+        ranked = sorted(concepts, key=lambda concept: (concept.kind == "attribute", concept.name))
+        self._names = {concept.name for concept in ranked}
+        self._folded: dict[str, str] = {}
+        for concept in ranked:
+            self._folded.setdefault(fold(concept.name), concept.name)
+        for concept in ranked:
+            for synonym in concept.synonyms:
+                self._folded.setdefault(fold(synonym), concept.name)
+        self.longest = max((len(words.split()) for words in self._folded), default=0)
+
+    def find(self, text: str) -> str | None:
+        """The name of the concept that `text` means, if there is one."""
+        if text in self._names:
+            return text
+        return next(filter(None, self._readings(text)), None)
+
+    def suggest(self, text: str) -> list[str]:
+        """The names of up to three concepts that are spelt nearly like `text`."""
+        near = get_close_matches(normalise(text), self._normalised, n=3, cutoff=0.75)
+        return list(dict.fromkeys(self._normalised[words] for words in near))
+
+    def _readings(self, text: str) -> Iterator[str | None]:
+        folded = fold(text)
+        yield self._folded.get(folded)
+        yield self._normalised.get(normalise(text))
+        # Plurals that the endings get wrong, as a user's own words may be: "yetis", "aunties".
+        yield self._folded.get(folded.removesuffix("s"))
+        yield self._folded.get(folded.removesuffix("es"))
+        # "wildcat" and "sail-boat" are one word. Typed spaces stay: "not ice" is no notice.
+        yield self._joined.get(normalise(_HYPHENS.sub("", text)))
+
+    @cached_property
+    def _normalised(self) -> dict[str, str]:
+        return {normalise(words): name for words, name in reversed(self._folded.items())}
+
+    @cached_property
+    def _joined(self) -> dict[str, str]:
+        return {words.replace(" ", ""): name for words, name in self._normalised.items()}
