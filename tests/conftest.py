@@ -1,0 +1,97 @@
+"""Fixtures for every test. None of them can reach the user's own server or library."""
+
+import os
+import secrets
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from petrilens.kb.server.connection import Graph
+from petrilens.kb.server.home import Login
+from petrilens.kb.server.managed import ManagedServer
+
+IMAGE = "neo4j:5.26-community"
+DOWNLOAD_SETTINGS = {"PETRILENS_CACHE", "PETRILENS_MAVEN_MIRROR"}
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """Forget the user's settings, but share their downloads. Stop servers that tests started."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in set(os.environ) - DOWNLOAD_SETTINGS:
+            if name.startswith("PETRILENS_"):
+                patch.delenv(name)
+        patch.setenv("PETRILENS_LIBRARY", str(tmp_path_factory.mktemp("default-library")))
+        patch.setenv("PETRILENS_IDLE_SECONDS", "120")
+        yield
+    for record in tmp_path_factory.getbasetemp().rglob("neo4j/run.json"):
+        ManagedServer(record.parent.parent).stop()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public datasets beside the repository."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("the public datasets are not in ../shared")
+    return folder
+
+
+def docker_runs():
+    import docker
+
+    try:
+        return docker.from_env(timeout=5).info()["OSType"] == "linux"
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+@contextmanager
+def container():
+    from testcontainers.community.neo4j import Neo4jContainer
+
+    password = secrets.token_hex(16)
+    neo4j = Neo4jContainer(IMAGE, password=password)
+    with neo4j.with_env("NEO4J_dbms_usage__report_enabled", "false"):
+        yield Login(neo4j.get_connection_url(), "neo4j", password, "neo4j")
+
+
+@contextmanager
+def managed(library):
+    server = ManagedServer(library)
+    try:
+        with Graph(server.start()) as holder:
+            holder.read("RETURN 1")  # An open connection keeps the server from idling out.
+            yield holder.login
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def neo4j_env(isolated, tmp_path_factory):
+    """One real Neo4j for the whole run, which PETRILENS_NEO4J_* name from here on."""
+    server = container() if docker_runs() else managed(tmp_path_factory.mktemp("server"))
+    with server as login, pytest.MonkeyPatch.context() as patch:
+        for key in ("uri", "user", "password", "database"):
+            patch.setenv(f"PETRILENS_NEO4J_{key.upper()}", getattr(login, key))
+        yield login
+
+
+@pytest.fixture
+def graph(neo4j_env):
+    """The test server's graph, with no nodes. Constraints and indexes stay."""
+    with Graph(neo4j_env) as graph:
+        graph.autocommit("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 5000 ROWS")
+        yield graph
