@@ -12,6 +12,10 @@ MAX_WORD_LENGTH = 200
 
 CLASS_FILES = ("classes.txt", "class_names.txt", "labels.txt", "obj.names")
 
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    r"\ud800-\udfff\ufeff]"
+)
 _UNKNOWN = {"void", "ignore", "unlabeled", "unlabelled"}
 _NUMBERED = re.compile(r"(\d{1,9})(?:\s*[:,;=\t]|\.?\s)\s*(\S.*)")
 _HEADERS = {"class", "classes", "class name", "class names", "name", "names", "labels"}
@@ -19,9 +23,8 @@ _HEADERS = {"class", "classes", "class name", "class names", "name", "names", "l
 
 def clean_word(text: str) -> str:
     """A label as datasets report it: lower case, single spaces, nothing invisible."""
-    spaced = " ".join(text.split())
-    visible = "".join(c for c in spaced if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return unicodedata.normalize("NFC", " ".join(visible.lower().split()))
+    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower()
+    return unicodedata.normalize("NFC", " ".join(plain.split()).rstrip(". "))
 
 
 def is_background(word: str) -> bool:

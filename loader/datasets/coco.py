@@ -19,6 +19,7 @@ from petrilens.loader.datasets.outlines import (
     Shape,
     largest_first,
     samples_of,
+    unpack_runs,
 )
 from petrilens.loader.datasets.photos import PhotoFinder
 from petrilens.loader.datasets.rasters import (
@@ -28,7 +29,7 @@ from petrilens.loader.datasets.rasters import (
     read_values,
     upright,
 )
-from petrilens.loader.datasets.records import get, identifier, inside, length, word
+from petrilens.loader.datasets.records import get, identifier, inside, length, whole, word
 from petrilens.loader.datasets.text import fault, quoted, some
 
 Record = dict[str, Any]
@@ -149,35 +150,15 @@ def _shapes(segmentation: object, image: _Image, path: Path) -> tuple[Shape, ...
 
 
 def _runs(record: Record, image: _Image) -> Runs:
-    if get(record, "size", list) != [image.height, image.width]:
+    if [*map(whole, get(record, "size", list))] != [str(image.height), str(image.width)]:
         expected = f"the image's [{image.height}, {image.width}]"
         raise ValueError(f"its size {quoted(record['size'])} is not {expected}")
     counts = get(record, "counts", list, str)
-    lengths = _unpack(counts) if isinstance(counts, str) else counts
-    whole = all(isinstance(n, int | float) and n >= 0 and n % 1 == 0 for n in lengths)
-    if not whole or sum(lengths) != image.width * image.height:
+    lengths = unpack_runs(counts) if isinstance(counts, str) else counts
+    counted = all(isinstance(n, int | float) and n >= 0 and n % 1 == 0 for n in lengths)
+    if not counted or sum(lengths) != image.width * image.height:
         raise ValueError("its run lengths do not add up to the image's pixels")
     return Runs(np.array(lengths, np.int32), image.height)
-
-
-def _unpack(text: str) -> list[int]:
-    """COCO's packed run lengths. pycocotools would pass a damaged string to C unchecked.
-
-    Each character holds five bits and a flag for more. From the fourth on, a length is stored as
-    its difference from the one two before it.
-    """
-    lengths: list[int] = []
-    value = shift = 0
-    for character in text:
-        if not 0 <= (code := ord(character) - 48) < 64 or shift > 35:
-            raise ValueError("its packed run lengths are damaged")
-        value |= (code & 31) << shift
-        shift += 5
-        if code < 32:
-            value -= (code >> 4) << shift
-            lengths.append(value + (lengths[-2] if len(lengths) > 2 else 0))
-            value = shift = 0
-    return lengths
 
 
 def _panoptic(

@@ -24,6 +24,10 @@ class Sample:
     words: frozenset[str]
     mask: Callable[[], Mask] | None = None
 
+    @property
+    def name(self) -> str:
+        return str(self.path)
+
 
 @dataclass(frozen=True, eq=False)
 class DescribedPhoto:
@@ -32,6 +36,13 @@ class DescribedPhoto:
     name: str
     descriptors: NDArray[np.float32]
     classes: tuple[str, ...]
+
+    @property
+    def words(self) -> frozenset[str]:
+        return frozenset(self.classes)
+
+
+LabelledPhoto = Sample | DescribedPhoto
 
 
 @dataclass(frozen=True)
@@ -53,3 +64,7 @@ class Dataset:
     @property
     def has_masks(self) -> bool:
         return any(sample.mask is not None for sample in self.samples)
+
+    @property
+    def photos(self) -> tuple[LabelledPhoto, ...]:
+        return (*self.samples, *self.described)

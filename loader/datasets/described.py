@@ -1,6 +1,7 @@
 """A table of ready-made regions: a row for each, with its photo, class and 16 descriptors."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from petrilens.vision.sight import DESCRIPTORS
 
 _CLASS_COLUMNS = ("label", "class", "class_name", "concept", "word", "keyword", "category")
 _OTHER_NAMES = {"size": ("area",), "boundary": ("boundary_area",)}
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,3})?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _FRACTIONS = slice(0, 5)
 _LARGEST = 1e12
@@ -89,7 +90,7 @@ class _Numbers:
         self.decimal_comma = False
 
     def read(self, row: Row, index: int) -> float:
-        cell = row[index].replace("−", "-")
+        cell = unicodedata.normalize("NFKC", row[index]).replace("−", "-")
         text = cell.removesuffix("%").strip()
         if not _NUMBER.fullmatch(text) or abs(value := float(text.replace(",", "."))) > _LARGEST:
             problem = f"{self.header[index]} is {quoted(row[index])}; write a plain number, as 0.25"

@@ -21,8 +21,10 @@ def is_header(row: Row) -> bool:
 
 
 def is_first_photo(row: Row) -> bool:
-    """Whether a table without a header can begin here."""
-    return row.line == 1 and is_photo(Path(row[0])) and bool(row[1])
+    """Whether a table without a header can begin here. Numbers would be no keywords."""
+    words = [cell for cell in row.cells[1:] if cell]
+    numbers = any(not any(map(str.isalpha, cell)) for cell in words)
+    return row.line == 1 and is_photo(Path(row[0])) and bool(words) and not numbers
 
 
 def read_keywords(table: Table) -> Dataset:

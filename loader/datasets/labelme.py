@@ -89,7 +89,8 @@ def _shapes(record: dict[str, Any], width: int, height: int, path: Path) -> tupl
         return (Polygon(points[0] + radius * np.column_stack([np.cos(_TURN), np.sin(_TURN)])),)
     if kind == "mask":
         try:
-            with Image.open(io.BytesIO(base64.b64decode(get(record, "mask", str)))) as image:
+            data = io.BytesIO(base64.b64decode(get(record, "mask", str)))
+            with Image.open(data, formats=["PNG"]) as image:
                 return (Runs.of(decode(image, path) > 0, *points[0].astype(int).tolist()),)
         except (OSError, SyntaxError, Image.DecompressionBombError):
             raise ValueError("its mask is not a PNG image") from None

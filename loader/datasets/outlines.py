@@ -28,6 +28,8 @@ class Polygon:
             points = np.asarray(numbers, np.float64).reshape(-1, 2)
         except (TypeError, ValueError, OverflowError):
             raise ValueError("its outline is not a list of x, y pairs") from None
+        if not np.isfinite(points).all():
+            raise ValueError("its outline has a coordinate that is no number")
         if not (np.abs(points / (width, height) - 0.5) <= 2.5).all():
             raise ValueError(f"its outline lies far outside the {width}×{height} photo")
         return cls(points.astype(np.float32))
@@ -39,8 +41,9 @@ class Polygon:
             across, down = min(right, width) - left, min(bottom, height) - top
             if across > 0 and down > 0:
                 outline = (self.points - (left, top)).ravel().tolist()
-                runs = coco_mask.frPyObjects([outline], down, across)
-                return left, top, coco_mask.decode(runs)[..., 0] > 0
+                (packed,) = coco_mask.frPyObjects([outline], down, across)
+                lengths = np.array(unpack_runs(packed["counts"].decode()), np.int32)
+                return Runs(lengths, down, left, top).patch(width, height)
         return 0, 0, np.zeros((0, 0), bool)
 
 
@@ -105,6 +108,26 @@ class Drawing:
             left, top, cover = shape.patch(self.width, self.height)
             mask[top : top + cover.shape[0], left : left + cover.shape[1]][cover] = index
         return upright(mask, self.orientation)
+
+
+def unpack_runs(text: str) -> list[int]:
+    """COCO's packed run lengths. pycocotools would pass a damaged string to C unchecked.
+
+    Each character holds five bits and a flag for more. From the fourth on, a length is stored as
+    its difference from the one two before it.
+    """
+    lengths: list[int] = []
+    value = shift = 0
+    for character in text:
+        if not 0 <= (code := ord(character) - 48) < 64 or shift > 35:
+            raise ValueError("its packed run lengths are damaged")
+        value |= (code & 31) << shift
+        shift += 5
+        if code < 32:
+            value -= (code >> 4) << shift
+            lengths.append(value + (lengths[-2] if len(lengths) > 2 else 0))
+            value = shift = 0
+    return lengths
 
 
 def largest_first(objects: Iterable[Labelled]) -> list[Labelled]:

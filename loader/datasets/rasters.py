@@ -5,16 +5,19 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps
+from PIL import Image, ImageOps
 
 from petrilens.errors import UnreadablePhotoError
 from petrilens.loader.datasets.dataset import Mask
 from petrilens.loader.datasets.text import fault
 from petrilens.vision.decoding import read_picture
 from petrilens.vision.formats import is_raw
+from petrilens.vision.metadata import metadata_of
+from petrilens.vision.opening import open_image, open_photo
 
 MAX_MASK_PIXELS = 80_000_000
 
+_FORMATS = ("PNG", "TIFF", "BMP", "GIF", "WEBP", "JPEG")
 _ASPECT_TOLERANCE = 0.02
 
 
@@ -40,7 +43,7 @@ def decode(image: Image.Image, source: Path) -> NDArray[Any]:
 def read_values(path: Path) -> tuple[NDArray[Any], bool]:
     """The values of a mask file, and whether they are colours."""
     try:
-        with Image.open(path) as image:
+        with Image.open(path, formats=_FORMATS) as image:
             values = decode(image, path)
             coloured = len(image.getbands()) > 2
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
@@ -54,15 +57,11 @@ def frame(photo: Path) -> tuple[int, int, int] | None:
     """A photo's upright width and height, and its EXIF orientation. None if it is unreadable."""
     try:
         if not is_raw(photo):
-            with Image.open(photo) as image:
-                if image.format in ("JPEG", "MPO", "WEBP") or "exif" in image.info:
-                    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-                    if orientation in (5, 6, 7, 8):
-                        return image.height, image.width, orientation
-                return image.width, image.height, 1
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        pass
-    try:
+            with open_photo(photo) as file, open_image(file) as image:
+                # Pillow gives a TIFF's size as upright already.
+                orientation = 1 if image.format == "TIFF" else metadata_of(image).orientation
+                width, height = image.size[::-1] if orientation >= 5 else image.size
+                return width, height, orientation
         picture = read_picture(photo)
     except UnreadablePhotoError:
         return None

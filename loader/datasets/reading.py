@@ -52,6 +52,8 @@ def _from_file(path: Path) -> Dataset | None:
     suffix = path.suffix.lower()
     if suffix in _SPREADSHEETS:
         raise fault(path, "is a spreadsheet; save it as CSV in UTF-8")
+    if path.is_file() and not path.stat().st_size:
+        raise fault(path, "is empty; save or export it again")
     if suffix == ".json":
         return _from_json(path)
     if suffix in YAML_SUFFIXES:

@@ -28,9 +28,13 @@ def get(record: object, key: str, *kinds: type) -> Any:
     return record[key]
 
 
+def whole(value: object) -> str:
+    """Tools write one whole number as 7, 7.0 and "7"."""
+    return str(value).strip().removesuffix(".0")
+
+
 def identifier(record: object, key: str) -> str:
-    """Tools write one id as 7, 7.0 and "7"."""
-    return str(get(record, key, int, float, str)).strip().removesuffix(".0")
+    return whole(get(record, key, int, float, str))
 
 
 def length(record: object, key: str) -> int:

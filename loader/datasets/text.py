@@ -37,7 +37,8 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise fault(path, f"cannot be read ({error.strerror})") from None
     if "\0" in text:
-        raise fault(path, "is not UTF-8 text; save it as UTF-8")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise fault(path, "holds a NUL byte; save it as plain UTF-8 text", line)
     return text
 
 
