@@ -1,12 +1,10 @@
 """What the paper learns of one descriptor: each class's values, and the two kinds of weight."""
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.naive_bayes import GaussianNB
 
+from petrilens.inference.net import Indices
 from petrilens.vision.descriptors import Doubles
-
-Indices = NDArray[np.intp]
 
 RARE = 0.05
 """A class has no arc to a value that it takes less often than this."""

@@ -10,7 +10,9 @@ import numpy as np
 
 from petrilens.vision.descriptors import Doubles
 
-MAX_LEVELS = 10
+MIN_LEVELS, MAX_LEVELS = 3, 10
+"""The range that the paper got. One level may fit a descriptor best, yet tells no class apart."""
+
 FOLDS = 5
 BINS = 96
 ITERATIONS = 30
@@ -54,21 +56,30 @@ def _histograms(values: Doubles) -> tuple[Doubles, Doubles]:
 
 
 def _choose_count(points: Doubles, counts: Doubles) -> int:
-    """The number of levels under which the folds that were left out are most likely."""
+    """The fewest levels that fit the left-out folds within one standard error of the best."""
 
-    def likelihood(levels: int) -> float:
+    def likelihoods(levels: int) -> Doubles:
         fitted = _fit(points, counts.sum(axis=0) - counts, levels)
-        return float((counts * np.log(fitted.densities(points).sum(axis=1))).sum())
+        return np.asarray((counts * np.log(fitted.densities(points).sum(axis=1))).sum(axis=1))
 
-    return max(range(1, min(MAX_LEVELS, len(points)) + 1), key=likelihood)
+    most = min(MAX_LEVELS, len(points))
+    candidates = range(min(MIN_LEVELS, most), most + 1)
+    scores = np.array([likelihoods(levels) for levels in candidates])
+    loss = scores[scores.sum(axis=1).argmax()] - scores
+    error = loss.std(axis=1, ddof=1) / np.sqrt(len(counts))
+    return candidates[np.flatnonzero(loss.mean(axis=1) <= error)[0]]
 
 
 def _fit(points: Doubles, counts: Doubles, levels: int) -> _Mixtures:
-    """EM on each row of `counts`, starting from `levels` slices of equal mass."""
-    ends = (np.cumsum(counts, axis=1) / counts.sum(axis=1, keepdims=True))[:, None]
-    starts = ends - (counts / counts.sum(axis=1, keepdims=True))[:, None]
+    """EM on each row of `counts`, starting from equal slices of the histogram's cube root.
+
+    That is how an optimal quantiser spaces its levels, and it gives a small cluster its own.
+    """
+    mass = np.cbrt(counts)[:, None]
+    mass /= mass.sum(axis=2, keepdims=True)
+    ends = np.cumsum(mass, axis=2)
     edges = np.linspace(0, 1, levels + 1)[:, None]
-    overlap = np.maximum(np.minimum(ends, edges[1:]) - np.maximum(starts, edges[:-1]), 0)
+    overlap = np.maximum(np.minimum(ends, edges[1:]) - np.maximum(ends - mass, edges[:-1]), 0)
     fitted = _maximise(points, overlap)
     for _ in range(ITERATIONS):
         densities = fitted.densities(points)

@@ -17,6 +17,9 @@ WINDOW = 7
 SOFTNESS = 1e-3
 """The variance of colour, on a scale of 0..1, below which a window counts as having no edge."""
 
+SAMPLES = 4
+"""Colour is sampled this many times along each side of a cell."""
+
 STRIP_PIXELS = 1 << 18
 
 
@@ -42,12 +45,24 @@ def _local_mean(planes: Floats) -> Floats:
     return np.asarray(uniform_filter(planes, WINDOW, mode="nearest", axes=(-2, -1)))
 
 
+def _cell_moments(pixels: Pixels, rows: int, columns: int) -> tuple[Floats, Floats]:
+    """Each cell's mean colour, and the mean products of its channels.
+
+    They come from single pixels, so that the grain of a texture is not taken for edges.
+    """
+    small = Image.fromarray(pixels).resize(
+        (columns * SAMPLES, rows * SAMPLES), Image.Resampling.NEAREST
+    )
+    samples = np.asarray(small).reshape(rows, SAMPLES, columns, SAMPLES, 3).transpose(4, 1, 3, 0, 2)
+    colours = samples.reshape(3, -1, rows, columns).astype(np.float32, order="C") / np.float32(255)
+    return colours.mean(axis=1), np.einsum("isyx,jsyx->ijyx", colours, colours) / SAMPLES**2
+
+
 def _fit_masks(pixels: Pixels, masks: Floats) -> Floats:
     """(labels, 4, rows, columns): the slopes for red, green and blue, and the intercept."""
-    small = Image.fromarray(pixels).resize(masks.shape[:0:-1], Image.Resampling.BOX)
-    guide = np.asarray(small, dtype=np.float32).transpose(2, 0, 1) / np.float32(255)
+    guide, products = _cell_moments(pixels, *masks.shape[1:])
     colour, share = _local_mean(guide), _local_mean(masks)
-    spread = _local_mean(guide[:, None] * guide) - colour[:, None] * colour
+    spread = _local_mean(products) - colour[:, None] * colour
     inverse = np.linalg.inv(spread.transpose(2, 3, 0, 1) + SOFTNESS * np.eye(3, dtype=np.float32))
     covariance = _local_mean(masks[:, None] * guide) - share[:, None] * colour
     slopes = np.einsum("ijyx,kjyx->kiyx", inverse.transpose(2, 3, 0, 1).copy(), covariance)
@@ -64,7 +79,8 @@ def _best_fit(pixels: Pixels, strip: slice, fits: Floats) -> NDArray[np.intp]:
     best = np.full(colours.shape[1:], -np.inf, dtype=np.float32)
     winner = np.zeros(best.shape, dtype=np.intp)
     for label, fit in enumerate(fits):
-        near = np.abs(fit[3]) + 255 * np.abs(fit[:3]).sum(axis=0) > 0.05
+        # The fits add up to 1, so one that cannot reach 1 / their number never wins.
+        near = fit[3] + 255 * np.maximum(fit[:3], 0).sum(axis=0) > 0.5 / len(fits)
         rows = np.flatnonzero(down @ near.any(axis=1))
         if len(rows):
             columns = np.flatnonzero(near.any(axis=0) @ across)

@@ -23,6 +23,7 @@ SMALLEST = 0.02
 
 SUPERPIXELS = 196
 COMPACTNESS = 0.15
+
 LIGHTNESS = 0.6
 """Shadows change L within one object, so L counts for less than a and b."""
 
@@ -30,24 +31,24 @@ COLOUR_SCALE = 12.0
 """The Lab distance at which the affinity of two neighbours has fallen to 1/e."""
 
 LEAST_AFFINITY = 1e-4
+"""Keeps every node attached, however much it differs from its neighbours."""
+
 MAX_NCUT = 0.04
 """A segment is split for as long as its best normalized cut costs less than this."""
 
 
 def see_classic(pixels: Pixels) -> Sight:
-    return sight_from(pixels, segment(pixels))
-
-
-def sight_from(pixels: Pixels, segments: NDArray[np.integer]) -> Sight:
-    """The classic sight of a photo whose raster is already cut into `segments`."""
-    labels = keep_large(segments)
+    """A photo's regions and their descriptors. It always has at least one."""
+    labels = keep_large(segment(pixels))
     vectors = np.zeros((0, DIMENSIONS), dtype=np.int8)
     return Sight("classic", MODEL, labels, describe(pixels, labels), vectors)
 
 
 def keep_large(segments: NDArray[np.integer]) -> Pixels:
-    """The 2% rule. The segments that stay become regions 0..n−1."""
+    """The 2% rule. What stays becomes regions 0..n−1; if nothing does, the photo is one."""
     large = np.bincount(segments.ravel()) > SMALLEST * segments.size
+    if not large.any():
+        return np.zeros(segments.shape, dtype=np.uint8)
     return np.where(large, np.cumsum(large) - 1, NO_REGION).astype(np.uint8)[segments]
 
 

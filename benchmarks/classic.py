@@ -1,0 +1,192 @@
+"""The classic setting on MSRC-21: ten folds, ablations, baselines, and stock scikit-image.
+
+Usage: python benchmarks/classic.py [DATA]
+"""
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import skew
+from skimage.color import rgb2lab
+from skimage.graph import cut_normalized, rag_mean_color
+from skimage.measure import regionprops
+from skimage.segmentation import slic
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.naive_bayes import GaussianNB
+from threadpoolctl import threadpool_limits
+
+from petrilens.identity import pixel_id
+from petrilens.inference.classic import ClassicRecogniser
+from petrilens.kb.knowledge import Knowledge
+from petrilens.loader.classic_training import ClassicOptions, labelled_regions, train_classic
+from petrilens.loader.datasets.dataset import VOID, Mask
+from petrilens.loader.datasets.reading import read_dataset
+from petrilens.loader.folds import assign_folds
+from petrilens.loader.scores import (
+    CalibrationTally,
+    accuracy,
+    calibration_error,
+    confusion_of,
+    majority_labels,
+)
+from petrilens.loader.spatial import LabelledSight
+from petrilens.painting import paint
+from petrilens.vision.decoding import read_picture
+from petrilens.vision.ncut import keep_large, see_classic
+from petrilens.vision.sight import DIMENSIONS, GRID, Floats, Pixels, Sight
+
+FOLDS = 10
+STOCK_EVERY = 4
+"""Stock scikit-image is slow, so it is compared on every fourth photo."""
+
+Row = tuple[str, float, str]
+Model = tuple[Sequence[str], Callable[[Sight], Floats]]
+"""The classes that a model knows, and its token on each of them for each region."""
+Learner = Callable[[Sequence[LabelledSight]], Model]
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    pixels: Pixels
+    mask: Mask
+    fold: int
+
+
+@dataclass(frozen=True)
+class Scores:
+    regions: float
+    pixels: float
+    calibration_error: float
+
+
+def run(data: Path) -> list[Row]:
+    """Rows of measure, value and target."""
+    with threadpool_limits(1):
+        classes, photos = _read(data / "msrc21")
+        return [*_accuracy(classes, photos), *_against_stock(classes, photos[::STOCK_EVERY])]
+
+
+def _read(folder: Path) -> tuple[Sequence[str], list[Photo]]:
+    train, test = read_dataset(folder / "train"), read_dataset(folder / "test")
+    samples = [*train.samples, *test.samples]
+    folds = assign_folds([(pixel_id(sample.path), sample.words) for sample in samples], FOLDS)
+    return train.classes, [
+        Photo(read_picture(sample.path).pixels, sample.mask(), fold)
+        for sample, fold in zip(samples, folds, strict=True)
+        if sample.mask
+    ]
+
+
+def _accuracy(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Row]:
+    sights = [see_classic(photo.pixels) for photo in photos]
+    scores = _cross_validate(_net, classes, photos, sights)
+    yield "MSRC-21 classic, 10 folds: region accuracy", scores.regions, "≥ 0.35"
+    yield "MSRC-21 classic, 10 folds: pixel accuracy", scores.pixels, ""
+    yield "MSRC-21 classic, 10 folds: calibration error of tokens", scores.calibration_error, ""
+    unweighted = ClassicOptions(qda_weights=False, idf_weights=False)
+    others: dict[str, Learner] = {
+        "without spatial context": partial(_net, options=ClassicOptions(context=False)),
+        "without QDA weights": partial(_net, options=ClassicOptions(qda_weights=False)),
+        "without IDF weights": partial(_net, options=ClassicOptions(idf_weights=False)),
+        "without either weighting": partial(_net, options=unweighted),
+        "naive Bayes instead": partial(_baseline, GaussianNB()),
+        "random forest instead": partial(_baseline, RandomForestClassifier(random_state=0)),
+    }
+    for name, learner in others.items():
+        scores = _cross_validate(learner, classes, photos, sights)
+        yield f"MSRC-21 classic, {name}: region accuracy", scores.regions, ""
+        yield f"MSRC-21 classic, {name}: pixel accuracy", scores.pixels, ""
+
+
+def _against_stock(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Row]:
+    ours, our_time = _timed(see_classic, photos)
+    stock, stock_time = _timed(_see_stock, photos)
+    yield "Classic segmenting and describing: CPU ms a photo", our_time, ""
+    yield "Stock scikit-image: CPU ms a photo", stock_time, ""
+    yield "Classic speed over stock scikit-image", stock_time / our_time, "≥ 5"
+    for name, sights, target in (("our", ours, "≥ stock"), ("stock", stock, "")):
+        scores = _cross_validate(_net, classes, photos, sights)
+        subset = f"{len(photos)} MSRC-21 photos, {name} segments"
+        yield f"{subset}: region accuracy", scores.regions, target
+        yield f"{subset}: pixel accuracy", scores.pixels, target
+
+
+def _timed(see: Callable[[Pixels], Sight], photos: Sequence[Photo]) -> tuple[list[Sight], float]:
+    see(photos[0].pixels)
+    start = time.process_time()
+    sights = [see(photo.pixels) for photo in photos]
+    return sights, 1000 * (time.process_time() - start) / len(photos)
+
+
+def _net(photos: Sequence[LabelledSight], options: ClassicOptions | None = None) -> Model:
+    recogniser = ClassicRecogniser(Knowledge(train_classic("msrc21", photos, options)))
+    return recogniser.classes, recogniser.tokens
+
+
+def _baseline(classifier: Any, photos: Sequence[LabelledSight]) -> Model:
+    classifier.fit(*labelled_regions(photos))
+    return classifier.classes_.tolist(), lambda sight: classifier.predict_proba(sight.descriptors)
+
+
+def _cross_validate(
+    learner: Learner, classes: Sequence[str], photos: Sequence[Photo], sights: Sequence[Sight]
+) -> Scores:
+    seen = [(p, s, majority_labels(s, p.mask)) for p, s in zip(photos, sights, strict=True)]
+    regions: Counter[tuple[str, str]] = Counter()
+    pixels: Counter[tuple[str, str]] = Counter()
+    calibration = CalibrationTally()
+    for fold in range(FOLDS):
+        known, tokens_of = learner(
+            [
+                (sight, [None if label == VOID else classes[label] for label in labels])
+                for photo, sight, labels in seen
+                if photo.fold != fold
+            ]
+        )
+        values = np.array([classes.index(name) for name in known])
+        for photo, sight, labels in (item for item in seen if item[0].fold == fold):
+            tokens = tokens_of(sight)
+            given = values[tokens.argmax(axis=1)]
+            regions += confusion_of(labels, given, classes)
+            pixels += confusion_of(photo.mask, paint(photo.pixels, sight.labels, given), classes)
+            scored = labels != VOID
+            right = labels[scored, None] == values
+            calibration.add(zip(tokens[scored].flat, right.flat, strict=True))
+    error = calibration_error(calibration.bins())
+    return Scores(accuracy(regions) or 0.0, accuracy(pixels) or 0.0, error or 0.0)
+
+
+def _see_stock(pixels: Pixels) -> Sight:
+    """slic and cut_normalized as in scikit-image's own example, then regionprops."""
+    superpixels = slic(pixels, compactness=30, n_segments=400, start_label=1)
+    graph = rag_mean_color(pixels, superpixels, mode="similarity")
+    labels = keep_large(cut_normalized(superpixels, graph, rng=0))
+    # In eight bits, NO_REGION + 1 is 0, which regionprops leaves out.
+    regions = regionprops(labels + np.uint8(1), rgb2lab(pixels))
+    descriptors = np.array([_stock_descriptors(r, *labels.shape) for r in regions], np.float32)
+    rows, columns = (((np.arange(GRID) + 0.5) * side / GRID).astype(int) for side in labels.shape)
+    vectors = np.zeros((0, DIMENSIONS), dtype=np.int8)
+    return Sight("classic", "stock", labels[np.ix_(rows, columns)], descriptors, vectors)
+
+
+def _stock_descriptors(region: Any, height: int, width: int) -> NDArray[np.float64]:
+    lab = region.image_intensity[region.image]
+    (y, x), (tall, wide) = region.centroid, region.image.shape
+    place = [region.area / (height * width), x / width, y / height, wide / width, tall / height]
+    shape = [region.perimeter / region.area, region.solidity]
+    return np.concatenate([place, shape, lab.mean(0), lab.std(0), np.nan_to_num(skew(lab))])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    for measure, value, target in run(parser.parse_args().data):
+        print(f"{measure:<66}{value:>9.3f}  {target}")
