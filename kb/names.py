@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
 
-from petrilens.kb.knowledge import Concept
+from petrilens.errors import KnowledgeError
+from petrilens.kb.knowledge import Concept, Contradiction, Item, Relation, Rule
 
 _HYPHENS = re.compile(r"[-_\u2010-\u2015]")
 _APOSTROPHES = re.compile("['’]")
@@ -35,7 +36,7 @@ _IRREGULAR = {
 }
 _NOT_PLURAL = re.compile(
     r"(ss|us|is)$|^(.{1,2}|gas|lens|news|canvas|atlas|christmas|series|species|rhinoceros"
-    r"|omen|ramen|abdomen|specimen|stamen|cyclamen)$"
+    r"|glasses|woods|omen|ramen|abdomen|specimen|stamen|cyclamen)$"
 )
 # The first ending that matches gives the singular.
 _ENDINGS = [
@@ -77,11 +78,27 @@ def _singular(word: str) -> str:
     return word
 
 
+def named_concepts(item: Item) -> tuple[str, ...]:
+    """The concepts without which `item` means nothing."""
+    match item:
+        case Concept():
+            return (item.name,)
+        case Relation() if item.relation.startswith("has_"):
+            return (item.subject,)
+        case Relation():
+            return item.subject, item.object
+        case Rule():
+            return (*item.inputs, item.output)
+        case Contradiction():
+            return item.concepts
+    return ()
+
+
 class Lexicon:
     """The names and synonyms of some concepts.
 
-    The closest spelling wins, so "glasses" need not mean "glass". Among equally close spellings a
-    name beats a synonym, and a concept that can be annotated beats an attribute.
+    The closest spelling wins. Among equally close spellings a name beats a synonym, and a concept
+    that can be annotated beats an attribute.
     """
 
     def __init__(self, concepts: Iterable[Concept]) -> None:
@@ -105,6 +122,18 @@ class Lexicon:
         """The names of up to three concepts that are spelt nearly like `text`."""
         near = get_close_matches(normalise(text), self._normalised, n=3, cutoff=0.75)
         return list(dict.fromkeys(self._normalised[words] for words in near))
+
+    def require(self, text: str) -> str:
+        """Like `find`, but a word that means nothing here is an error."""
+        name = self.find(text)
+        if name is None:
+            raise KnowledgeError(self.complaint(text, "`petrilens teach` adds one"))
+        return name
+
+    def complaint(self, text: str, fix: str) -> str:
+        """Says that `text` is unknown, with its near spellings or else with `fix`."""
+        near = " or ".join(map(repr, self.suggest(text)))
+        return f"{text!r} is not a concept; " + (f"did you mean {near}?" if near else fix)
 
     def _readings(self, text: str) -> Iterator[str | None]:
         folded = fold(text)

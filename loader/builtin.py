@@ -4,40 +4,29 @@ import hashlib
 from functools import cache
 from importlib.resources import files
 
-from petrilens.kb.knowledge import Concept, Contradiction, Knowledge, Relation, Rule
+from petrilens.kb.knowledge import BUILT_IN, Knowledge
 
 
-def _texts() -> list[str]:
+def _texts() -> dict[str, str]:
     topics = sorted((files("petrilens.kb") / "builtin").iterdir(), key=lambda topic: topic.name)
-    return [topic.read_text(encoding="utf-8") for topic in topics if topic.name.endswith(".yaml")]
+    return {
+        topic.name: topic.read_text(encoding="utf-8")
+        for topic in topics
+        if topic.name.endswith(".yaml")
+    }
 
 
 @cache
 def builtin_knowledge() -> Knowledge:
-    import yaml
+    """All topics as one body of knowledge, since they name each other's concepts."""
+    # Imported here because every command asks for the digest, and few need a parser.
+    from petrilens.loader.ontology_entries import parse_ontology
+    from petrilens.loader.ontology_merging import merge
 
-    items, attributes = [], []
-    for text in _texts():
-        topic = yaml.load(text, yaml.CSafeLoader)
-        items += [Contradiction(tuple(pair)) for pair in topic.get("contradictions", ())]
-        for name, entry in topic["concepts"].items():
-            kind = entry.pop("kind", "image")
-            looks = entry.pop("looks", () if kind == "generalization" else (name,))
-            items.append(Concept(name, kind, tuple(entry.pop("synonyms", ())), tuple(looks)))
-            for rule in entry.pop("when", ()):
-                for extra in [[one] for one in rule.get("any", ())] or [[]]:
-                    inputs = [*rule.get("all", ()), *extra]
-                    others = tuple(one for one in inputs if one != "look")
-                    items.append(Rule(others, name, float(rule["truth"]), "look" in inputs))
-            for relation, objects in entry.items():
-                objects = [objects] if isinstance(objects, str) else objects
-                for one in objects:
-                    truth = objects[one] if isinstance(objects, dict) else 1
-                    items.append(Relation(name, relation, one, float(truth)))
-                    if relation in ("can", "cannot", "has", "lacks"):
-                        attributes.append(Concept(one, "attribute"))
-    return Knowledge([*attributes, *items])
+    topics = [parse_ontology(text, name) for name, text in _texts().items()]
+    return merge(topics, Knowledge(), BUILT_IN).knowledge
 
 
 def builtin_digest() -> str:
-    return hashlib.sha256("\0".join(_texts()).encode()).hexdigest()
+    """Changes whenever the built-in knowledge does, which tells a library to update its copy."""
+    return hashlib.sha256("\0".join(_texts().values()).encode()).hexdigest()
