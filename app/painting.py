@@ -9,12 +9,7 @@ from petrilens.vision.sight import NO_REGION, Pixels
 
 
 def paint(pixels: Pixels, labels: Pixels, region_classes: NDArray[np.integer]) -> NDArray[np.int32]:
-    """Each pixel's class, from the class of each region. Cells in no region join the nearest.
-
-    A photo so broken up that it has no region gets class 0.
-    """
-    if not len(region_classes):
-        return np.zeros(pixels.shape[:2], np.int32)
+    """Each pixel's class, from the class of each region. Cells in no region join the nearest."""
     nearest = distance_transform_edt(
         labels == NO_REGION, return_distances=False, return_indices=True
     )

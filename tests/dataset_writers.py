@@ -177,8 +177,15 @@ def yolo(root):
     return write(root / "data.yaml", f"train: images/train\nnames: [{', '.join(CLASSES)}]\n")
 
 
+def yolo_in_one_folder(root):
+    yolo(root).unlink()
+    for file in list(root.glob("*/train/*")):
+        file.rename(root / file.name)
+    return write(root / "classes.txt", "\n".join(CLASSES))
+
+
 WITH_MASKS = (
     masks, coco_polygons, coco_packed_runs, coco_listed_runs, coco_panoptic, voc, voc_colours,
-    labelme, yolo,
+    labelme, yolo, yolo_in_one_folder,
 )  # fmt: skip
 WORDS_ONLY = (keywords, coco_boxes, voc_boxes)

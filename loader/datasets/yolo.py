@@ -22,7 +22,7 @@ from petrilens.loader.datasets.outlines import (
     largest_first,
     samples_of,
 )
-from petrilens.loader.datasets.photos import child, entries, photos_in, stem_key, walk
+from petrilens.loader.datasets.photos import child, entries, is_photo, photos_in, stem_key, walk
 from petrilens.loader.datasets.rasters import frame
 from petrilens.loader.datasets.records import inside
 from petrilens.loader.datasets.text import fault, quoted, read_text, some
@@ -37,6 +37,8 @@ def find_yolo(folder: Path, names_file: Path | None = None) -> Dataset | None:
     """The dataset in a folder, which may be the whole of it, `train` or `images/train`."""
     splits = [(images, _labels_of(images)) for images in _image_folders(folder)]
     pairs = [(images, labels) for images, labels in splits if labels]
+    if not pairs and child(folder, *CLASS_FILES) and _labels_lie_beside(folder):
+        pairs = [(folder, folder)]
     if not pairs:
         return None
     names_file = names_file or _names_file(folder, pairs[0][1])
@@ -59,6 +61,10 @@ def _image_folders(folder: Path) -> list[Path]:
     holders = [folder, *filter(None, (child(folder, split) for split in _SPLITS))]
     found = (child(holder, "images") for holder in holders if holder.is_dir())
     return [images for images in found if images and images.is_dir()]
+
+
+def _labels_lie_beside(folder: Path) -> bool:
+    return any(is_photo(path) and path.with_suffix(".txt").is_file() for path in entries(folder))
 
 
 def _labels_of(images: Path) -> Path | None:

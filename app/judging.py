@@ -1,0 +1,115 @@
+"""Annotates one labelled photo as `annotate` would, and holds the result against its labels."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from petrilens.inference.reasoner import Reasoner
+from petrilens.loader.datasets.dataset import VOID, DescribedPhoto, LabelledPhoto, Sample
+from petrilens.loader.scores import accuracy, choose_words, confusion_of, majority_labels
+from petrilens.looking import Looker, View
+from petrilens.observing import see
+from petrilens.painting import paint
+from petrilens.vision.decoding import read_picture
+from petrilens.vision.sight import Pixels, Sight
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """How photos are scored.
+
+    `classes` are the dataset's, in the order of its mask values. `candidates` are the words that
+    may be given. Where words share a concept and so tie, the first in `preference` wins.
+    """
+
+    classes: tuple[str, ...]
+    candidates: frozenset[str]
+    preference: tuple[str, ...]
+    concept_of: Mapping[str, str]
+    top: int | None
+    min_truth: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """One photo's outcome. `annotations` has each truth with whether it was right."""
+
+    labelled: frozenset[str]
+    given: Mapping[str, float]
+    annotations: tuple[tuple[float, bool], ...]
+    labels: Pixels
+    captions: tuple[str, ...]
+    regions: Counter[tuple[str, str]] = field(default_factory=Counter)
+    pixels: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    @property
+    def badness(self) -> float:
+        """From 0 to 1 by the share that is wrong; among equals, the surer mistake is worse."""
+        right = accuracy(self.pixels)
+        if right is None:
+            either = self.labelled | set(self.given)
+            right = len(self.labelled & set(self.given)) / len(either) if either else 1.0
+        wrong = (truth for word, truth in self.given.items() if word not in self.labelled)
+        return (1 - right) * (0.99 + 0.01 * max(wrong, default=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    """Gives the verdict on a photo. It can be sent to a worker."""
+
+    looker: Looker
+    reasoner: Reasoner
+    scheme: Scheme
+
+    def __call__(self, photo: LabelledPhoto) -> Verdict:
+        return self.viewed((photo, self.looker(photo)))
+
+    def viewed(self, seen: tuple[LabelledPhoto, View]) -> Verdict:
+        photo, view = seen
+        scheme = self.scheme
+        sight = view if isinstance(view, Sight) else see(view, self.reasoner)
+        (reading,) = self.reasoner.read([sight])
+        found = {annotation.concept: annotation.truth for annotation in reading.annotations}
+        words = [w for w in scheme.preference if scheme.concept_of[w] in found]
+        truths = {w: found[scheme.concept_of[w]] for w in words if w in scheme.candidates}
+        given = choose_words(truths, top=scheme.top, min_truth=scheme.min_truth)
+        labelled = photo.words & scheme.candidates
+        right = {scheme.concept_of[word] for word in labelled}
+        concepts = sorted({scheme.concept_of[word] for word in truths})
+        annotations = tuple((found[concept], concept in right) for concept in concepts)
+        if isinstance(photo, Sample) and photo.mask is None:
+            captions = tuple(f"{item.concept} {item.truth:.2f}" for item in reading.regions)
+            return Verdict(labelled, given, annotations, sight.labels, captions)
+        chosen = self._region_classes(sight)
+        captions = tuple(scheme.classes[index] for index in chosen)
+        counts = self._confusions(photo, sight, chosen)
+        return Verdict(labelled, given, annotations, sight.labels, captions, *counts)
+
+    def _region_classes(self, sight: Sight) -> NDArray[np.intp]:
+        """The best of the dataset's classes in each region, as a mask value."""
+        scheme = self.scheme
+        truths = self.reasoner.region_truths(
+            sight, [scheme.concept_of[w] for w in scheme.preference]
+        )
+        value_of = {word: value for value, word in enumerate(scheme.classes)}
+        return np.array([value_of[scheme.preference[i]] for i in truths.argmax(axis=1)], np.intp)
+
+    def _confusions(
+        self, photo: LabelledPhoto, sight: Sight, chosen: NDArray[np.intp]
+    ) -> tuple[Counter[tuple[str, str]], Counter[tuple[str, str]]]:
+        classes = self.scheme.classes
+        if isinstance(photo, DescribedPhoto):
+            return Counter(zip(photo.classes, (classes[i] for i in chosen), strict=True)), Counter()
+        assert photo.mask is not None
+        mask = photo.mask()
+        if (mask == VOID).all():
+            return Counter(), Counter()
+        regions = confusion_of(majority_labels(sight, mask), chosen, classes)
+        pixels = read_picture(photo.path, min(mask.shape)).pixels
+        if pixels.shape[:2] != mask.shape:
+            pixels = np.asarray(Image.fromarray(pixels).resize(mask.shape[::-1]))
+        return regions, confusion_of(mask, paint(pixels, sight.labels, chosen), classes)
