@@ -70,7 +70,7 @@ def _most_likely(
 
     def loss(factors: Doubles) -> tuple[float, Doubles]:
         gradient = (factors - usual) / PRIOR_SPREAD**2
-        total = gradient @ (factors - usual) / 2
+        total = float(gradient @ (factors - usual)) / 2
         for sums, answers in cases:
             right = np.arange(len(answers)), answers
             logs = log_softmax(sums @ factors, axis=1)

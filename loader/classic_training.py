@@ -19,6 +19,9 @@ from petrilens.vision.sight import DESCRIPTORS, DIMENSIONS, GRID, NO_REGION, Flo
 FOLDS = 3
 """Tokens are calibrated on photos that were left out of the counts, a third at a time."""
 
+MAX_REGIONS = 1000
+"""Of one photo in a table. Spatial relations hold between pairs, so their cost is its square."""
+
 Levels = Sequence[Sequence[Value]]
 """The values of each descriptor, in rising order."""
 
@@ -61,6 +64,11 @@ def train_classic(
 
 def sight_of(described: DescribedPhoto) -> Sight:
     """Ready-made regions as a sight. They have no masks, so none of them touches another."""
+    if len(described.classes) > MAX_REGIONS:
+        raise DatasetError(
+            f"the photo {described.name!r} has over {MAX_REGIONS:,} regions; "
+            "check that the table's photo column names each region's own photo"
+        )
     labels = np.full((GRID, GRID), NO_REGION, dtype=np.uint8)
     vectors = np.zeros((0, DIMENSIONS), dtype=np.int8)
     return Sight("classic", MODEL, labels, described.descriptors, vectors)

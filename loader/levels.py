@@ -67,7 +67,7 @@ def _choose_count(points: Doubles, counts: Doubles) -> int:
     scores = np.array([likelihoods(levels) for levels in candidates])
     loss = scores[scores.sum(axis=1).argmax()] - scores
     error = loss.std(axis=1, ddof=1) / np.sqrt(len(counts))
-    return candidates[np.flatnonzero(loss.mean(axis=1) <= error)[0]]
+    return candidates[int(np.argmax(loss.mean(axis=1) <= error))]
 
 
 def _fit(points: Doubles, counts: Doubles, levels: int) -> _Mixtures:

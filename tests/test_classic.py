@@ -228,6 +228,11 @@ def test_training_needs_a_labelled_region():
         train_classic("t", [regions([None], y=[0.5])])
 
 
+def test_a_photo_with_too_many_regions_is_refused():
+    with pytest.raises(DatasetError, match="photo column"):
+        regions(["sky"] * 1001, y=[0.5] * 1001)
+
+
 def test_edited_knowledge_still_recognises(landscapes, learnt):
     sight, classes = landscapes[0]
     edited = [

@@ -95,7 +95,7 @@ def _best_fit(pixels: Pixels, strip: slice, fits: Floats) -> NDArray[np.intp]:
 def _interpolation(pixels: int, cells: int, part: slice) -> Floats:
     """(pixels in `part`, cells): the weights of linear interpolation along one axis."""
     at = ((np.arange(part.start, part.stop) + 0.5) * cells / pixels - 0.5).clip(0, cells - 1)
-    return np.maximum(1 - np.abs(at[:, None] - np.arange(cells)), 0).astype(np.float32)
+    return np.asarray(np.maximum(1 - np.abs(at[:, None] - np.arange(cells)), 0), dtype=np.float32)
 
 
 def cell_shares(mask: NDArray[np.integer], classes: int, side: int) -> Floats:

@@ -49,7 +49,7 @@ def keep_large(segments: NDArray[np.integer]) -> Pixels:
     large = np.bincount(segments.ravel()) > SMALLEST * segments.size
     if not large.any():
         return np.zeros(segments.shape, dtype=np.uint8)
-    return np.where(large, np.cumsum(large) - 1, NO_REGION).astype(np.uint8)[segments]
+    return np.asarray(np.where(large, np.cumsum(large) - 1, NO_REGION)[segments], dtype=np.uint8)
 
 
 def segment(pixels: Pixels) -> Indices:
