@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy.sparse import csgraph, csr_array
 from petrilens.kb.knowledge import (
     HIERARCHY,
     OPPOSITES,
+    Concept,
     Contradiction,
     Item,
     Key,
@@ -21,6 +23,8 @@ from petrilens.kb.knowledge import (
 )
 from petrilens.kb.names import named_concepts, normalise
 
+MAX_LEVELS = 50
+"""Steps from a concept to the top of the hierarchy. WordNet needs fewer than 20."""
 _MOST_NAMED = 6
 
 
@@ -28,7 +32,7 @@ _MOST_NAMED = 6
 class Problem:
     """One fault. `message` gives its cause and fix, and `keys` the items that make it."""
 
-    kind: Literal["dangling", "truth", "cycle", "contradiction", "ambiguous"]
+    kind: Literal["dangling", "truth", "cycle", "depth", "contradiction", "ambiguous"]
     message: str
     keys: tuple[Key, ...] = ()
 
@@ -42,6 +46,7 @@ def check(knowledge: Knowledge) -> list[Problem]:
         *_dangling(knowledge),
         *_truths(knowledge),
         *(cycle for name in HIERARCHY for cycle in _cycles(knowledge.relations(name))),
+        *_long_chains(knowledge),
         *_opposite_properties(knowledge),
         *_contradictory_kinds(knowledge),
         *_contradictory_rules(knowledge),
@@ -110,6 +115,24 @@ def _cycles(statements: Sequence[Relation]) -> Iterator[Problem]:
         names = _listed(sorted({statement.subject for statement in loop}))
         message = f"{loop[0].relation} runs in a cycle through {names}; drop one of its statements"
         yield Problem("cycle", message, tuple(statement.key for statement in loop))
+
+
+def _long_chains(knowledge: Knowledge) -> Iterator[Problem]:
+    """Paths and recognition trees grow with the square of a chain's length."""
+    parents = defaultdict(list)
+    for statement in knowledge.relations(*HIERARCHY):
+        parents[statement.subject].append(statement.object)
+    try:
+        order = list(TopologicalSorter(parents).static_order())
+    except CycleError:
+        return
+    levels: dict[str, int] = {}
+    for name in order:
+        levels[name] = max((levels[parent] + 1 for parent in parents[name]), default=0)
+        if levels[name] > MAX_LEVELS:
+            message = f"{name!r} lies over {MAX_LEVELS} levels down the hierarchy; flatten it"
+            yield Problem("depth", message, (Concept(name).key,))
+            return
 
 
 def _opposite_properties(knowledge: Knowledge) -> Iterator[Problem]:

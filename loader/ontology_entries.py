@@ -13,7 +13,7 @@ from petrilens.loader.ontology_yaml import Node, parse_yaml
 MAX_TEXT = 1_000
 """Characters in a name or a look."""
 MAX_RULE_INPUTS = 20
-MAX_CONTRADICTIONS = 10_000
+MAX_CONTRADICTIONS = 1_000
 
 RELATIONS = (*HIERARCHY, *PROPERTIES, *SPATIAL)
 LOOK = "look"

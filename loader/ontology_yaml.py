@@ -13,7 +13,13 @@ from petrilens.errors import KnowledgeError
 
 MAX_DEPTH = 20
 MAX_VALUES = 1_000_000
-"""An alias counts as all the values that it stands for."""
+"""An alias counts as all the values that it stands for, and a long text as several."""
+_CHARACTERS_A_VALUE = 20
+_SLIPS = {
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "replace the no-break spaces with plain ones",
+    "```": "remove the Markdown fence",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +49,9 @@ def parse_yaml(text: str, source: str) -> Node:
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> KnowledgeError:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
-    if "\t" in "".join(text.split("\n")[line - 1 : line]):
-        fix = "indent with spaces, not tabs"
-    else:
+    culprit = "".join(text.split("\n")[line - 1 : line])
+    fix = next((fix for slip, fix in _SLIPS.items() if slip in culprit), None)
+    if fix is None:
         fix = "check the indentation, colons, brackets and quotes"
         if error.context_mark and error.context_mark.line + 1 != line:
             fix += f" from line {error.context_mark.line + 1} on"
@@ -81,6 +87,7 @@ class _Composer:
             return node
         self._count(1, event)
         if isinstance(event, yaml.ScalarEvent):
+            self._count(len(event.value) // _CHARACTERS_A_VALUE, event)
             left_out = not event.style and event.value in ("", "~", "null")
             node = Node(None if left_out else event.value, self._source, _line(event))
         else:

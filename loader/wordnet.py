@@ -17,18 +17,18 @@ MAX_SYNSETS = 10_000
 def wordnet_branch(root: str, base: Knowledge) -> Knowledge:
     """`base` with all the kinds of `root`: a noun, or one sense of it, as in "crane#2".
 
-    Concepts that are there already keep their entries, and at most gain a parent.
+    Concepts that are there already keep their entries, and at most gain a new one as a parent.
     """
     wordnet = _english_wordnet()
     top = _sense(wordnet, root)
     kinds = _branch(top, root)
     graft = _Graft(wordnet, base, top.lemmas()[0])
     names = {synset: graft.name(synset, is_leaf=not below) for synset, below in kinds.items()}
-    for synset, below in kinds.items():
-        for kind in below:
-            graft.link(names[kind], names[synset])
+    links = [(names[kind], names[synset]) for synset, below in kinds.items() for kind in below]
     if parent := next(filter(None, map(graft.known, top.closure("hypernym"))), None):
-        graft.link(names[top], parent)
+        links.append((names[top], parent))
+    for kind, parent in sorted(links, key=lambda link: link[0] in base.concepts):
+        graft.link(kind, parent)
     return base.plus(graft.items)
 
 
@@ -133,8 +133,11 @@ class _Graft:
         return name
 
     def link(self, kind: str, parent: str) -> None:
-        is_new = kind != parent and parent not in _above(kind, self._parents)
-        if is_new and kind not in _above(parent, self._parents):
+        """No old concept becomes a kind of another: to WordNet, a wild cat is a cat."""
+        had, gained = _above(kind, self._parents), {parent, *_above(parent, self._parents)}
+        if parent in had or kind in gained:
+            return
+        if kind not in self._base.concepts or self._base.concepts.keys().isdisjoint(gained - had):
             self._parents[kind].append(parent)
             self.items.append(Relation(kind, "is_a", parent, origin=USER))
 

@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -42,6 +44,7 @@ LEARNT = [
     Relation("lion", "has_y", "trip:y:0", 0.7, "training:trip"),
     Relation("lion", "is_on", "grass", 0.6, "training:trip"),
 ]
+CHAIN = "  a0:\n" + "".join(f"  a{n + 1}: {{is_a: a{n}}}\n" for n in range(60))
 SEEDED = settings(derandomize=True, deadline=None, max_examples=100)
 
 
@@ -196,6 +199,7 @@ def test_a_problem_that_was_there_before_does_not_stop_an_import(read):
         ("  a:\nremove: {concepts: [loin]}", 3, "did you mean 'lion'"),
         ("complete: true", 2, "remove every concept"),
         ("  a: &x [*x]", 2, "no anchor"),
+        pytest.param(CHAIN, 53, "levels down", id="chain"),
         pytest.param("  a: " + "[" * 50, 2, "levels deep", id="nesting"),
         pytest.param("  a: {looks: " + "x" * 2000 + "}", 2, "characters", id="length"),
     ],
@@ -270,3 +274,11 @@ def test_a_mangled_file_gives_sound_knowledge_or_a_line_number(read, start, leng
         assert ", line " in str(error)
     else:
         assert check(knowledge) == []
+
+
+def test_the_examples_in_the_manual_import(read):
+    manual = (Path(__file__).parents[1] / "docs/knowledge.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    assert examples
+    for example in examples:
+        assert added(read(example, builtin_knowledge()), builtin_knowledge())

@@ -80,6 +80,13 @@ def test_a_branch_joins_the_known_concepts_and_takes_none_of_their_words(wordnet
     assert check(after) == []
 
 
+def test_a_known_concept_gains_new_parents_but_no_known_ones(wordnet):
+    base = BASE.plus([Concept("saluki"), Relation("saluki", "is_a", "dog")])
+    assert Relation("saluki", "is_a", "hound", origin=USER) in set(wordnet_branch("dog", base))
+    base = base.plus([Concept("hound"), Relation("hound", "is_a", "dog")])
+    assert Relation("saluki", "is_a", "hound").key not in wordnet_branch("dog", base).items
+
+
 @pytest.mark.parametrize("root", ["dog", "crane#1", "crane#2"])
 def test_a_second_import_changes_nothing(wordnet, root):
     once = wordnet_branch(root, BASE)
