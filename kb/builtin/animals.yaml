@@ -58,7 +58,7 @@ concepts:
   pug: {is_a: dog}
   beagle: {is_a: dog}
   dachshund: {is_a: dog}
-  collie: {is_a: dog, synonyms: [border collie]}
+  collie: {is_a: dog}
   terrier: {is_a: dog}
   spaniel: {is_a: dog}
   chihuahua: {is_a: dog, looks: [chihuahua dog]}
@@ -87,7 +87,7 @@ concepts:
   raccoon: {is_a: [mammal, wild animal]}
   otter: {is_a: [mammal, wild animal]}
   badger: {is_a: [mammal, wild animal]}
-  weasel: {is_a: [mammal, wild animal], synonyms: [stoat]}
+  weasel: {is_a: [mammal, wild animal]}
   marten: {is_a: [mammal, wild animal], looks: [pine marten]}
   wolverine: {is_a: [mammal, wild animal], looks: [wolverine animal]}
   skunk: {is_a: [mammal, wild animal]}
@@ -133,7 +133,7 @@ concepts:
   squirrel: {is_a: [rodent, wild animal]}
   chipmunk: {is_a: [rodent, wild animal]}
   beaver: {is_a: [rodent, wild animal]}
-  marmot: {is_a: [rodent, wild animal], synonyms: [groundhog]}
+  marmot: {is_a: [rodent, wild animal]}
   prairie dog: {is_a: [rodent, wild animal]}
   porcupine: {is_a: [rodent, wild animal]}
   capybara: {is_a: [rodent, wild animal]}
@@ -166,11 +166,11 @@ concepts:
   pony: {is_a: horse}
   foal: {is_a: horse}
   calf: {is_a: cow, looks: [young calf]}
-  bull: {is_a: cow, synonyms: [ox]}
+  bull: {is_a: cow}
   highland cow: {is_a: cow, synonyms: [highland cattle]}
   lamb: {is_a: sheep, looks: [young lamb]}
   piglet: {is_a: pig}
-  camel: {is_a: hoofed animal, synonyms: [dromedary]}
+  camel: {is_a: hoofed animal}
   deer: {is_a: [hoofed animal, wild animal]}
   bison: {is_a: [hoofed animal, wild animal]}
   wild boar: {is_a: [hoofed animal, wild animal], synonyms: [boar]}
@@ -198,7 +198,7 @@ concepts:
   gazelle: {is_a: antelope}
   impala: {is_a: antelope, looks: [impala antelope]}
   wildebeest: {is_a: antelope, synonyms: [gnu]}
-  oryx: {is_a: antelope, synonyms: [gemsbok]}
+  oryx: {is_a: antelope}
   kudu: {is_a: antelope}
   springbok: {is_a: antelope, looks: [springbok antelope]}
 
@@ -262,8 +262,8 @@ concepts:
   wren: {is_a: songbird}
   warbler: {is_a: songbird}
   cardinal: {is_a: songbird, looks: [cardinal bird]}
-  jay: {is_a: songbird, synonyms: [blue jay], looks: [jay bird]}
-  crow: {is_a: songbird, synonyms: [raven]}
+  jay: {is_a: songbird, looks: [jay bird]}
+  crow: {is_a: songbird}
   magpie: {is_a: songbird}
   bluebird: {is_a: songbird}
   wagtail: {is_a: songbird}
@@ -304,20 +304,20 @@ concepts:
   iguana: {is_a: lizard}
   gecko: {is_a: lizard}
   chameleon: {is_a: lizard}
-  monitor lizard: {is_a: lizard, synonyms: [komodo dragon]}
+  monitor lizard: {is_a: lizard}
   tortoise: {is_a: turtle}
   sea turtle: {is_a: [turtle, sea animal]}
   frog: {is_a: [amphibian, wild animal]}
-  salamander: {is_a: [amphibian, wild animal], synonyms: [newt]}
+  salamander: {is_a: [amphibian, wild animal]}
   toad: {is_a: frog}
 
   # Fish and other water life
   goldfish: {is_a: [fish, pet]}
-  koi: {is_a: fish, synonyms: [carp], looks: [koi carp]}
+  koi: {is_a: fish, looks: [koi carp]}
   trout: {is_a: fish}
   salmon: {is_a: fish, looks: [salmon fish]}
   shark: {is_a: [fish, sea animal]}
-  stingray: {is_a: [fish, sea animal], synonyms: [manta ray]}
+  stingray: {is_a: [fish, sea animal]}
   clownfish: {is_a: [fish, sea animal]}
   seahorse: {is_a: [fish, sea animal]}
   eel: {is_a: [fish, sea animal]}
@@ -345,11 +345,11 @@ concepts:
   moth: {is_a: insect}
   caterpillar: {is_a: insect, cannot: [fly, lay eggs], lacks: [wings]}
   bee: {is_a: insect, synonyms: [honeybee]}
-  wasp: {is_a: insect, synonyms: [hornet]}
+  wasp: {is_a: insect}
   ant: {is_a: insect, cannot: [fly], lacks: [wings]}
   beetle: {is_a: insect}
-  dragonfly: {is_a: insect, synonyms: [damselfly]}
-  grasshopper: {is_a: insect, synonyms: [locust]}
+  dragonfly: {is_a: insect}
+  grasshopper: {is_a: insect}
   housefly: {is_a: insect}
   mosquito: {is_a: insect}
   praying mantis: {is_a: insect, synonyms: [mantis]}

@@ -78,7 +78,7 @@ concepts:
   pagoda: {is_a: temple}
   suspension bridge: {is_a: bridge}
   footbridge: {is_a: bridge}
-  viaduct: {is_a: bridge, synonyms: [aqueduct]}
+  viaduct: {is_a: bridge}
   overpass: {is_a: bridge, synonyms: [flyover]}
   pyramid: {is_a: monument}
   obelisk: {is_a: monument}

@@ -98,13 +98,13 @@ concepts:
   pretzel: {is_a: bread}
   croissant: {is_a: bread}
   cake: {is_a: dessert}
-  pie: {is_a: dessert, synonyms: [tart]}
+  pie: {is_a: dessert}
   cookie: {is_a: dessert, synonyms: [biscuit]}
   doughnut: {is_a: dessert, synonyms: [donut]}
   ice cream: {is_a: dessert}
   chocolate: {is_a: dessert}
   candy: {is_a: dessert, synonyms: [sweets]}
-  pancake: {is_a: dessert, synonyms: [crepe]}
+  pancake: {is_a: dessert}
   waffle: {is_a: dessert}
   muffin: {is_a: dessert}
   macaron: {is_a: dessert}

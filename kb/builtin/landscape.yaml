@@ -67,7 +67,7 @@ concepts:
   dune: {is_a: sand, synonyms: [sand dune], looks: [sand dunes]}
   sandcastle: {is_a: sand}
   meadow: {is_a: [field, grass], synonyms: [pasture]}
-  grassland: {is_a: [field, grass], synonyms: [prairie, steppe, plain], looks: [grassy plain]}
+  grassland: {is_a: [field, grass], synonyms: [prairie, plain], looks: [grassy plain]}
   farmland: {is_a: field, synonyms: [cropland], looks: [field of crops]}
   ploughed field: {is_a: field, synonyms: [plowed field]}
   moor: {is_a: field, synonyms: [moorland, heath], looks: [moorland]}
@@ -82,4 +82,4 @@ concepts:
   frost: {is_a: ice}
   snowman: {is_a: snow}
   ski slope: {is_a: snow, synonyms: [piste]}
-  campfire: {is_a: fire, synonyms: [bonfire]}
+  campfire: {is_a: fire}

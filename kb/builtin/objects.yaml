@@ -70,7 +70,7 @@ concepts:
   suitcase: {is_a: bag, synonyms: [luggage]}
   shopping bag: {is_a: bag}
   painting: {is_a: artwork}
-  drawing: {is_a: artwork, synonyms: [sketch]}
+  drawing: {is_a: artwork}
   sculpture: {is_a: artwork}
   mosaic: {is_a: artwork}
   pottery: {is_a: artwork}
@@ -116,7 +116,7 @@ concepts:
   fishing net: {}
   anchor: {looks: [ship's anchor]}
   bell: {}
-  cross: {synonyms: [crucifix], looks: [Christian cross]}
+  cross: {looks: [Christian cross]}
   globe: {}
   telescope: {}
   binoculars: {}

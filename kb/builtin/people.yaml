@@ -68,7 +68,7 @@ concepts:
   skirt: {is_a: clothing, is_part_of: {person: 0.3}}
   trousers: {is_a: clothing, synonyms: [pants], is_part_of: {person: 0.3}}
   shorts: {is_a: clothing, looks: [pair of shorts], is_part_of: {person: 0.3}}
-  swimsuit: {is_a: clothing, synonyms: [swimwear, bikini], is_part_of: {person: 0.3}}
+  swimsuit: {is_a: clothing, synonyms: [swimwear], is_part_of: {person: 0.3}}
   uniform: {is_a: clothing, is_part_of: {person: 0.3}}
   costume: {is_a: clothing, is_part_of: {person: 0.3}}
   kimono: {is_a: clothing, is_part_of: {person: 0.3}}

@@ -18,7 +18,7 @@ concepts:
     is_below: {sky: 0.9}
   plant: {is_a: vegetation, looks: [plant, green plants]}
   moss: {is_a: vegetation}
-  seaweed: {is_a: vegetation, synonyms: [algae, kelp]}
+  seaweed: {is_a: vegetation, synonyms: [algae]}
   palm tree: {is_a: tree, synonyms: [palm]}
   conifer: {is_a: tree, synonyms: [evergreen], looks: [conifer trees]}
   oak: {is_a: tree, looks: [oak tree]}
@@ -36,7 +36,7 @@ concepts:
   mangrove: {is_a: tree}
   christmas tree: {is_a: tree}
   pine: {is_a: conifer, synonyms: [pine tree], looks: [pine tree]}
-  fir: {is_a: conifer, synonyms: [spruce], looks: [fir tree]}
+  fir: {is_a: conifer, looks: [fir tree]}
   redwood: {is_a: conifer, synonyms: [sequoia], looks: [redwood tree]}
   cherry blossom: {is_a: blossoming tree, synonyms: [sakura]}
   lawn: {is_a: grass}

@@ -397,7 +397,7 @@ concepts:
   theater:
     kind: scene
     is_a: indoor
-    synonyms: [theatre, auditorium, cinema]
+    synonyms: [theatre, auditorium]
     looks: [theatre auditorium]
     when:
       - {all: [look], any: [stage, chair, person], truth: 0.9}

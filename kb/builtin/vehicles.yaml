@@ -80,7 +80,7 @@ concepts:
   submarine: {is_a: boat}
   cruise ship: {is_a: ship}
   ferry: {is_a: ship}
-  cargo ship: {is_a: ship, synonyms: [container ship]}
+  cargo ship: {is_a: ship}
   warship: {is_a: ship}
   tall ship: {is_a: ship}
   shipwreck: {is_a: ship, cannot: [float, move]}

@@ -5,7 +5,7 @@ concepts:
     is_above: {ground: 0.97, water: 0.97, mountain: 0.97, building: 0.9}
   fog: {synonyms: [mist]}
   rain: {looks: [falling rain]}
-  raindrop: {synonyms: [water drop, dew], looks: [water droplets]}
+  raindrop: {synonyms: [water drop], looks: [water droplets]}
   snowflake: {}
   blue sky: {is_a: sky, synonyms: [clear sky], looks: [clear blue sky]}
   overcast sky: {is_a: sky, synonyms: [overcast, grey sky, gray sky], looks: [grey overcast sky]}
