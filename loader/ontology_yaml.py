@@ -49,7 +49,8 @@ def parse_yaml(text: str, source: str) -> Node:
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> KnowledgeError:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
-    culprit = "".join(text.split("\n")[line - 1 : line])
+    # The parser often stumbles one line after the slip.
+    culprit = "".join(text.split("\n")[max(line - 2, 0) : line])
     fix = next((fix for slip, fix in _SLIPS.items() if slip in culprit), None)
     if fix is None:
         fix = "check the indentation, colons, brackets and quotes"

@@ -192,6 +192,7 @@ def test_a_problem_that_was_there_before_does_not_stop_an_import(read):
         ("  lioness: {can: hunt}", 2, "would mean each of"),
         ('  "a\\e[0m":', 2, "cannot be a name"),
         ("  a:\n\tcan: b", 3, "not tabs"),
+        ("  a:\n    can:\xa0b\n    has: c", 4, "no-break spaces"),
         ("  a: {can: [b}\n", 2, "not valid YAML"),
         ("  é:\n  a\x00:", 3, "control character"),
         ("  a:\n---\nconcepts: [b]", 4, "second document"),
