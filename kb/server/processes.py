@@ -55,7 +55,7 @@ def end(process: psutil.Process | None) -> None:
 
 
 def _is_alive(process: psutil.Process) -> bool:
-    """An orphan stays a zombie in a container that has no init. Its files close with its threads."""
+    """An orphan stays a zombie in a container with no init. Its files close with its threads."""
     return process.is_running() and (
         process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
     )

@@ -1,0 +1,178 @@
+"""Run a query: read as few photos as will give the exact answer."""
+
+import os
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache, cached_property
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from petrilens.cypher import statement
+from petrilens.cypher.compiler import PATH_START, Order, Statement, compile_query
+from petrilens.cypher.sources import Source, cheapest_start
+from petrilens.cypher.tree import Has, Like, Looks, Query, Within, terms
+from petrilens.errors import UsageError
+from petrilens.identity import path_to_text
+from petrilens.kb.server.connection import Graph
+from petrilens.matches import Match as Match
+from petrilens.matches import Results as Results
+from petrilens.matches import matches_of
+from petrilens.progress import Progress, silent
+from petrilens.vocabulary import understand
+
+if TYPE_CHECKING:
+    from petrilens.resemblance import Resemblance
+
+_ANY_EVIDENCE = sys.float_info.min
+"""The floor for a cut-off of 0. A truth of 0 is an absence or a rejection, and never a match."""
+_DEEPER = 5
+"""How many times more candidates each pass reads than the one before."""
+_MAX_LIMIT = 10**12
+
+_Pass = tuple[float, frozenset[Source] | None, Order]
+"""A floor, the terms to start from, and the order."""
+
+
+def search(
+    graph: Graph,
+    folder: Path,
+    query: str,
+    *,
+    min_truth: float = 0.5,
+    limit: int | None = None,
+    sort: str = "truth",
+    progress: Progress = silent,
+) -> Results:
+    """The photos that match, best or newest first. `folder` is the library's.
+
+    Ties are broken by id, so a larger `limit` only adds matches at the end.
+    """
+    if limit is not None and limit < 0:
+        raise UsageError(f"The limit is {limit}. Give a number of photos, or none for all.")
+    if sort not in ("truth", "date"):
+        raise UsageError(f"Cannot sort by {sort!r}. Sort by truth or by date.")
+    floor = _floor(min_truth)
+    parsed, notes = understand(graph, query)
+    finder = _Finder(graph, folder, parsed.query, progress)
+    limit = None if limit is None else min(limit, _MAX_LIMIT)
+    matches, ran = finder.find(floor, limit, "date" if sort == "date" else "truth")
+    return Results(tuple(matches), (*notes, *finder.notes()), ran.text, ran.parameters)
+
+
+def related(
+    graph: Graph, photo_ids: Iterable[str], *, min_truth: float = 0.5, limit: int = 20
+) -> list[tuple[str, int]]:
+    """The concepts that most of these photos have, each with the number of them that do."""
+    ids = list(set(photo_ids))
+    rows = graph.read(statement("search/related"), ids=ids, floor=_floor(min_truth), limit=limit)
+    return [(row["concept"], row["photos"]) for row in rows]
+
+
+def _floor(min_truth: float) -> float:
+    if not 0 <= min_truth <= 1:
+        raise UsageError(f"The least truth is {min_truth}. Give a number from 0 to 1.")
+    return max(float(min_truth), _ANY_EVIDENCE)
+
+
+class _Finder:
+    """One search. It is also the compiler's `Evidence`."""
+
+    def __init__(self, graph: Graph, folder: Path, query: Query, progress: Progress) -> None:
+        self._graph = graph
+        self._folder = folder
+        self._query = query
+        self._progress = progress
+        self._folders = {t: _fragments(t.folder) for t in terms(query) if isinstance(t, Within)}
+
+    def find(self, floor: float, limit: int | None, order: Order) -> tuple[list[Match], Statement]:
+        """The best photos above a high floor are the best of all, if there are enough of them."""
+        if limit and order == "truth":
+            for attempt in self._shortcuts(floor, limit):
+                matches, ran = self._run(attempt, limit)
+                if len(matches) == limit:
+                    return matches, ran
+        return self._run((floor, self._rarest(floor), order), limit)
+
+    def truths(self, term: Looks | Like, floor: float) -> dict[str, float]:
+        return self._resemblance.truths(term, floor)
+
+    def fragments(self, term: Within) -> list[str]:
+        return self._folders[term]
+
+    def notes(self) -> Iterator[str]:
+        by_appearance = any(isinstance(term, Looks | Like) for term in terms(self._query))
+        if by_appearance and not len(self._resemblance.photos):
+            yield "No photo can be matched by appearance until `annotate` runs without --classic."
+
+    @cached_property
+    def _resemblance(self) -> "Resemblance":
+        from petrilens.resemblance import Resemblance
+
+        return Resemblance(self._graph, self._folder, self._progress)
+
+    def _shortcuts(self, floor: float, limit: int) -> Iterator[_Pass]:
+        """Falling floors, each of which lets a few times more candidates in."""
+        rank = _with_spare(limit) * (1 if isinstance(self._query, Source) else _DEEPER)
+        while True:
+            cost = cache(lambda source, rank=rank: self._truth_at_rank(source, floor, rank))
+            start = cheapest_start(self._query, cost)
+            if start is None:
+                yield 1.0, None, "id"  # The index has this order, so the scan ends early.
+            if start is None or start.cost <= floor:
+                return
+            yield start.cost, start.sources, "truth"
+            rank *= _DEEPER
+
+    def _rarest(self, floor: float) -> frozenset[Source] | None:
+        if isinstance(self._query, Source):
+            return frozenset({self._query})
+        start = cheapest_start(self._query, cache(lambda source: self._count(source, floor)))
+        return start.sources if start else None
+
+    def _truth_at_rank(self, source: Source, floor: float, rank: int) -> float:
+        if not isinstance(source, Has):
+            return self._resemblance.truth_at_rank(source, rank)
+        text = statement("search/truth_at_rank")
+        rows = self._graph.read(text, concept=source.concept, floor=floor, rank=rank)
+        return float(rows[0]["truth"]) if rows else 0.0
+
+    def _count(self, source: Source, floor: float) -> float:
+        if not isinstance(source, Has):
+            return self._resemblance.count(source, floor)
+        rows = self._graph.read(statement("search/count"), concept=source.concept, floor=floor)
+        return float(rows[0]["photos"])
+
+    def _run(self, attempt: _Pass, limit: int | None) -> tuple[list[Match], Statement]:
+        floor, sources, order = attempt
+        most = None if limit is None else _with_spare(limit)
+        while True:
+            ran = compile_query(
+                self._query, self, floor=floor, sources=sources, order=order, limit=most
+            )
+            rows = self._graph.read(ran.text, **ran.parameters)
+            matches = list(islice(matches_of(self._graph, rows, self._is_in_folder), limit))
+            if most is None or len(matches) == limit or len(rows) < most:
+                return matches, ran
+            most *= 2
+
+    def _is_in_folder(self, path: str) -> bool:
+        fragments = (fragment for folder in self._folders.values() for fragment in folder)
+        return any(fragment in PATH_START + path.lower() for fragment in fragments)
+
+
+def _with_spare(limit: int) -> int:
+    """Enough rows for `limit` matches where every picture is a RAW and a JPEG."""
+    return 2 * limit
+
+
+def _fragments(folder: str) -> list[str]:
+    """A relative folder is found at any depth of a path, and also from the working folder."""
+    path = Path(os.path.expanduser(folder))  # noqa: PTH111 - leaves "~nobody" as it is
+    spellings = [f"{PATH_START if path.is_absolute() else os.sep}{path_to_text(path)}"]
+    with suppress(OSError, ValueError, RuntimeError):
+        spellings.append(PATH_START + path_to_text(path.resolve()))
+    ended = [spelling.rstrip(os.sep).lower() + os.sep for spelling in spellings]
+    return sorted({unicodedata.normalize(form, text) for text in ended for form in ("NFC", "NFD")})

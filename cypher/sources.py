@@ -1,0 +1,38 @@
+"""Where a search starts, so that it reads few photos and still misses none.
+
+`a and b` is never truer than `a`, and `a or b` is as true as one of them. So every photo whose
+truth reaches some floor reaches it on one of a few terms, and an index lists those photos.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from petrilens.cypher.tree import And, Has, Like, Looks, Or, Placed, Query
+
+Source = Has | Looks | Like
+
+
+@dataclass(frozen=True)
+class Start:
+    """The terms to start from, and the cost of the dearest."""
+
+    cost: float
+    sources: frozenset[Source]
+
+
+def cheapest_start(query: Query, cost: Callable[[Source], float]) -> Start | None:
+    """None if any photo may match, as for `not indoor` or `taken:2023`."""
+    match query:
+        case Has() | Looks() | Like():
+            return Start(cost(query), frozenset({query}))
+        case Placed(subject, _, object_):
+            return cheapest_start(And((Has(subject), Has(object_))), cost)
+        case And(operands):
+            starts = (cheapest_start(operand, cost) for operand in operands)
+            return min(filter(None, starts), key=lambda start: start.cost, default=None)
+        case Or(operands):
+            found = [start for operand in operands if (start := cheapest_start(operand, cost))]
+            if len(found) == len(operands):
+                sources = frozenset(source for start in found for source in start.sources)
+                return Start(max(start.cost for start in found), sources)
+    return None

@@ -1,0 +1,4 @@
+MATCH (annotation:Petrilens {concept: $concept})
+USING INDEX SEEK annotation:Petrilens(concept, truth)
+WHERE annotation.truth >= $floor
+RETURN count(*) AS photos

@@ -1,0 +1,2 @@
+MATCH (photo:Photo:Petrilens {model: $model})
+RETURN collect(photo.id) AS ids

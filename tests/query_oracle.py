@@ -1,0 +1,112 @@
+"""The query language in plain Python, and photos to try it on."""
+
+import math
+from dataclasses import dataclass, field
+
+from petrilens.cypher import fuzzy, spatial
+from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Taken, Within
+from petrilens.kb.store.meta import create_schema
+
+conjunction = min if fuzzy.conjunction is fuzzy.least else math.prod
+
+
+@dataclass
+class Photo:
+    id: str
+    paths: list
+    truths: dict
+    extents: dict = field(default_factory=dict)
+    taken: str | None = None
+    looks: dict = field(default_factory=dict)
+    model: str | None = None
+    vector: bytes | None = None
+
+
+def store(graph, photos, concepts=()):
+    create_schema(graph)
+    graph.write(
+        """
+        UNWIND $names AS name MERGE (c:Petrilens {name: name}) SET c:Concept, c.kind = 'image'
+        WITH count(*) AS _
+        MERGE (m:Petrilens:Meta {meta: 'library'})
+        SET m.revision = randomUUID(), m.photos_revision = randomUUID()
+        WITH m UNWIND $photos AS p
+        CREATE (photo:Petrilens:Photo
+          {id: p.id, paths: p.paths, taken: p.taken, model: p.model, vector: p.vector})
+        FOREACH (path IN p.paths | CREATE (photo)-[:HAS_FILE]->(:Petrilens:File {path: path}))
+        WITH photo, p UNWIND keys(p.truths) AS name
+        MATCH (concept:Petrilens {name: name})
+        CREATE (photo)-[:HAS_ANNOTATION]->(:Petrilens:Annotation
+          {photo: p.id, concept: name, truth: p.truths[name], extent: p.extents[name]}
+        )-[:OF]->(concept)
+        """,
+        names=sorted({*concepts, *(name for photo in photos for name in photo.truths)}),
+        photos=[vars(photo) | {"looks": None} for photo in photos],
+    )
+
+
+def truth(query, photo):
+    match query:
+        case Has(concept):
+            return photo.truths.get(concept, 0.0)
+        case Placed(a, word, b):
+            place = fit(word, photo.extents.get(a), photo.extents.get(b))
+            return conjunction([truth(Has(a), photo), truth(Has(b), photo), place])
+        case Looks() | Like():
+            return photo.looks.get(query, 0.0)
+        case Taken(first, last):
+            date = photo.taken
+            return float(bool(date) and first <= date[: len(first)] and date[: len(last)] <= last)
+        case Within(folder):
+            return float(any(f"/{folder}/".lower() in path.lower() for path in photo.paths))
+        case Not(operand):
+            return 1 - truth(operand, photo)
+        case And(operands):
+            return conjunction([truth(operand, photo) for operand in operands])
+        case Or(operands):
+            return max(truth(operand, photo) for operand in operands)
+
+
+def fit(word, a, b):
+    if word == "on" and b is None:
+        return 1.0
+    ax, ay, a_left, a_top, a_right, a_bottom = a or (50, 50, 0, 0, 100, 100)
+    bx, by, b_left, b_top, b_right, b_bottom = b or (50, 50, 0, 0, 100, 100)
+    if word == "next to":
+        return near(max(b_left - a_right, a_left - b_right, b_top - a_bottom, a_top - b_bottom))
+    if word == "on":
+        higher = min(by - ay, b_bottom - a_bottom) + spatial.SUNK
+        return min(near(max(b_left - ax, ax - b_right, b_top - a_bottom)), apart(higher))
+    offsets = {"above": by - ay, "below": ay - by, "left of": bx - ax, "right of": ax - bx}
+    return apart(offsets[word])
+
+
+def apart(distance):
+    return 1 / (1 + math.exp((spatial.APART - distance) / spatial.APART_SOFTNESS))
+
+
+def near(gap):
+    return 1 / (1 + math.exp((gap - spatial.NEAR) / spatial.NEAR_SOFTNESS))
+
+
+def spell(query):
+    """A text that means `query`."""
+    match query:
+        case Has(concept):
+            return concept
+        case Placed(a, word, b):
+            return f"{a} {word} {b}"
+        case Looks(phrase):
+            return f'"{phrase}"'
+        case Like(photo):
+            return f'like:"{photo}"'
+        case Taken(first, last):
+            return f"taken:{first}..{last}"
+        case Within(folder):
+            return f'in:"{folder}"'
+        case Not(operand):
+            return f"not {spell(operand)}"
+        case And(operands):
+            return f"({' and '.join(map(spell, operands))})"
+        case Or(operands):
+            return f"({' or '.join(map(spell, operands))})"
