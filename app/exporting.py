@@ -9,6 +9,8 @@ from petrilens.inference.findings import RegionClass
 from petrilens.scanning import Skipped
 from petrilens.vision.sight import Floats, Pixels
 
+MISSING = "the photo is missing: connect its drive, or run `petrilens prune`"
+
 
 @dataclass(frozen=True)
 class ExportedAnnotation:

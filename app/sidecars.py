@@ -25,6 +25,18 @@ def split_name(name: str) -> tuple[str, str]:
     return (stem, dot + suffix) if stem else (name, "")
 
 
+def _spelling(folder: Path, stem: str, suffix: str) -> list[str]:
+    """The one name, if any, under which a file exists with its suffix in lower or upper case."""
+    names = (stem + suffix, stem + suffix.upper())
+    return next(([name] for name in names if os.path.lexists(f"{folder}{os.sep}{name}")), [])
+
+
+def _rivals(photo: Path) -> list[str]:
+    stem, own = split_name(photo.name)
+    others = PHOTO_SUFFIXES - {own.lower()}
+    return [name for suffix in others for name in _spelling(photo.parent, stem, suffix)]
+
+
 class Sidecars:
     """The sidecars of one folder, told from the names in it."""
 
@@ -44,6 +56,14 @@ class Sidecars:
         except OSError:
             return cls(folder, ())
 
+    @classmethod
+    def beside(cls, photo: Path) -> Self:
+        """Those of one photo, found without listing a folder that may be huge."""
+        stem = split_name(photo.name)[0]
+        long, short = (_spelling(photo.parent, name, _SUFFIX) for name in (photo.name, stem))
+        rivals = _rivals(photo) if short else []
+        return cls(photo.parent, [photo.name, *long, *short, *rivals])
+
     def existing(self, photo: str) -> list[Path]:
         """The sidecars that the photo of this name has."""
         stem = split_name(photo)[0]
@@ -52,11 +72,15 @@ class Sidecars:
             keys.append(stem)
         return [self._folder / self._sidecars[key] for key in keys]
 
-    def to_write(self, photo: str, style: Style) -> list[Path]:
-        """The sidecars that it has, or else the one to make."""
-        short = style == "lightroom" and self._owns_stem(photo)
-        name = split_name(photo)[0] if short else photo
-        return self.existing(photo) or [self._folder / (name + _SUFFIX)]
+    @classmethod
+    def to_write(cls, photo: Path, style: Style) -> list[Path]:
+        """The sidecars that a photo has, or else the one to make."""
+        if existing := cls.beside(photo).existing(photo.name):
+            return existing
+        name = photo.name
+        if style == "lightroom" and cls(photo.parent, [name, *_rivals(photo)])._owns_stem(name):
+            name = split_name(name)[0]
+        return [photo.with_name(name + _SUFFIX)]
 
     def mtime_ns(self, photo: str) -> int:
         """When one of its sidecars last changed, or 0 where it has none."""

@@ -7,7 +7,8 @@ from io import SEEK_END, BytesIO
 from itertools import islice
 from typing import Any, BinaryIO
 
-from PIL import ExifTags, TiffImagePlugin
+from PIL import ExifTags
+from PIL.TiffImagePlugin import ImageFileDirectory_v2 as Directory
 
 from petrilens.vision.formats import Container, container_of
 from petrilens.vision.opening import head_of
@@ -17,6 +18,9 @@ Span = tuple[int, int]
 
 MAX_DIRECTORIES = 64
 """TIFF directories read of one file. They may form a loop."""
+
+MAX_SEGMENTS = 2**16
+"""Segments and stray bytes read before a JPEG's first scan."""
 
 _Tag = ExifTags.Base
 _BLOCK = 2**20
@@ -52,12 +56,10 @@ def _unpack(file: BinaryIO, offset: int, layout: str) -> tuple[Any, ...]:
 def _jpeg(file: BinaryIO, size: int) -> Iterator[Span]:
     """Tables and scans of the first image. What follows it, editors often drop."""
     offset = 2
-    while True:
+    for _ in range(MAX_SEGMENTS):
         lead, marker, length = _unpack(file, offset, ">BBH")
         if lead != 0xFF or marker == 0xFF:
             offset += 1
-            if offset > size // 2 + _BLOCK:
-                raise ValueError("no scan")
         elif marker == 0xDA:
             yield offset, _end_of_jpeg(file, offset, size) - offset
             return
@@ -65,6 +67,7 @@ def _jpeg(file: BinaryIO, size: int) -> Iterator[Span]:
             if not 0xE0 <= marker <= 0xFE:
                 yield offset, length + 2
             offset += length + 2
+    raise ValueError("no scan")
 
 
 def _end_of_jpeg(file: BinaryIO, offset: int, size: int) -> int:
@@ -114,17 +117,21 @@ def _gif(file: BinaryIO, size: int) -> Iterator[Span]:
         offset = end + 1
 
 
-def tiff_directories(file: BinaryIO) -> Iterator[TiffImagePlugin.ImageFileDirectory_v2]:
-    """The chain of directories and their SubIFDs, also under a camera maker's own signature."""
+def tiff_directory(file: BinaryIO, offset: int | None = None) -> Directory:
+    """The first directory, or that at `offset`, also under a camera maker's own signature."""
     head = head_of(file)
-    big = b"+" in head[2:4]
     signature = {b"II": b"II*\0", b"MM": b"MM\0*"}[head[:2]]
-    header = head[:16] if big else signature + head[4:8]
-    waiting = [TiffImagePlugin.ImageFileDirectory_v2(header).next]
+    directory = Directory(head[:16] if b"+" in head[2:4] else signature + head[4:8])
+    file.seek(directory.next if offset is None else offset)
+    directory.load(file)
+    return directory
+
+
+def tiff_directories(file: BinaryIO) -> Iterator[Directory]:
+    """The chain of directories and their SubIFDs."""
+    waiting: list[int | None] = [None]
     for offset in islice(waiting, MAX_DIRECTORIES):
-        directory = TiffImagePlugin.ImageFileDirectory_v2(header)
-        file.seek(offset)
-        directory.load(file)
+        directory = tiff_directory(file, offset)
         children = [*_numbers(directory.get(_Tag.SubIFDs)), directory.next]
         waiting += [child for child in children[:MAX_DIRECTORIES] if child and child not in waiting]
         yield directory
@@ -160,6 +167,11 @@ def boxes(file: BinaryIO, span: Span) -> Iterator[tuple[bytes, Span]]:
 
 def _cr3(file: BinaryIO, size: int) -> Iterator[Span]:
     yield dict(boxes(file, (0, size)))[b"mdat"]
+
+
+def raf_preview(file: BinaryIO) -> bytes:
+    """The JPEG in which a Fujifilm RAW keeps its metadata."""
+    return read_span(file, _unpack(file, 84, ">II"))
 
 
 def _raf(file: BinaryIO, size: int) -> Iterator[Span]:

@@ -1,5 +1,6 @@
 """From a file to upright sRGB pixels, decoding no more of them than are needed."""
 
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -9,8 +10,9 @@ from PIL import Image, ImageFile
 
 from petrilens.errors import UnreadablePhotoError
 from petrilens.vision.colour import to_eight_bits, to_srgb
-from petrilens.vision.metadata import metadata_of
+from petrilens.vision.metadata import Metadata, file_metadata, metadata_of
 from petrilens.vision.opening import open_image, open_photo, room_for
+from petrilens.vision.raw import MIN_PREVIEW_SIDE, holds_raw, render
 from petrilens.vision.sight import Picture
 
 MAX_MISSING_SHARE = 0.25
@@ -34,25 +36,39 @@ def read_picture(path: Path, min_side: int = 224) -> Picture:
     The format is told by content. Safe to call from several threads.
     """
     with open_photo(path) as file:
-        return _read_image(file, min_side)
+        return (_read_raw if holds_raw(file, path) else _read_image)(file, min_side)
+
+
+def _read_raw(file: BinaryIO, min_side: int) -> Picture:
+    rendering = render(file, min_side)
+    if rendering is None:
+        with suppress(OSError):  # Perhaps a TIFF under a RAW's name.
+            if min((picture := _read_image(file, min_side)).pixels.shape[:2]) >= MIN_PREVIEW_SIDE:
+                return picture
+        raise UnreadablePhotoError("a RAW that is damaged or unknown to LibRaw, with no preview")
+    metadata = file_metadata(file)
+    orientation = rendering.orientation or metadata.orientation
+    return _upright(_reduced(rendering.image, min_side), rendering.size, orientation, metadata)
 
 
 def _read_image(file: BinaryIO, min_side: int) -> Picture:
     with open_image(file) as image:
-        width, height = image.size
-        metadata = metadata_of(image)
+        size = image.size
+        # A PNG's metadata may follow its pixels, and other formats drop theirs as they load.
+        metadata = None if image.format == "PNG" else metadata_of(image)
         small = _decode(image, file, min_side)
-        if image.format == "PNG":  # Its metadata may follow the pixels.
-            metadata = metadata_of(image)
+        metadata = metadata or metadata_of(image)
         # Pillow turns a TIFF itself. libheif turns a HEIC, and its plugin then resets the tag.
         orientation = 1 if image.format == "TIFF" else metadata.orientation
-        if orientation >= 5:
-            width, height = height, width
-        return Picture(np.asarray(_upright(small, orientation)), width, height, metadata.taken)
+        return _upright(small, size, orientation, metadata)
 
 
-def _upright(image: Image.Image, orientation: int) -> Image.Image:
-    return image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image
+def _upright(
+    image: Image.Image, size: tuple[int, int], orientation: int, metadata: Metadata
+) -> Picture:
+    turned = image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image
+    width, height = size if orientation < 5 else size[::-1]
+    return Picture(np.asarray(turned), width, height, metadata.taken)
 
 
 def _decode(image: ImageFile.ImageFile, file: BinaryIO, min_side: int) -> Image.Image:

@@ -1,0 +1,122 @@
+"""Merging our keywords into a photo's XMP sidecars."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from petrilens.atomic import write_atomically
+from petrilens.errors import PetrilensError
+from petrilens.identity import path_to_text
+from petrilens.keywords import (
+    DIGIKAM,
+    FLAT,
+    LIGHTROOM,
+    ROOT,
+    SEPARATORS,
+    Hierarchy,
+    Keywords,
+    clean,
+    embedded_packet,
+    is_ours,
+    read_sidecar,
+)
+from petrilens.sidecars import Sidecars, Style
+from petrilens.vision.metadata import read_metadata
+from petrilens.xmp_packet import MalformedXmpError, Packet
+
+_ARRAYS = {FLAT: "rdf:Bag", LIGHTROOM: "rdf:Bag", DIGIKAM: "rdf:Seq"}
+_CARRIED_OVER = ("dc:title", "dc:description", "dc:creator", "dc:rights", "xmp:Rating", "xmp:Label")
+
+
+@dataclass(frozen=True)
+class SidecarChange:
+    """The sidecars that were made or changed, or would be; and the concepts that came and went."""
+
+    paths: tuple[Path, ...] = ()
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+
+
+def write_sidecar(
+    photo: Path,
+    hierarchies: Sequence[Sequence[str]],
+    style: Style = "darktable",
+    dry_run: bool = False,
+) -> SidecarChange:
+    """Make these, each from its most general concept down, the keywords under our root.
+
+    A sidecar that has them already is not touched, and none is made for no keywords.
+    """
+    wanted = sorted({(ROOT, *map(_level, hierarchy)) for hierarchy in hierarchies if hierarchy})
+    packets = {path: _open(path) for path in Sidecars.to_write(photo, style)}
+    changed, before = [], set()
+    for path, packet in packets.items():
+        ours = set(Keywords.of(packet).ours)
+        if ours == set(wanted):
+            continue
+        if not any(map(packet.has, _ARRAYS)):
+            _carry_over(photo, packet, is_new=not path.exists())
+        _merge(packet, wanted)
+        if not dry_run:
+            with write_atomically(path) as file:
+                file.write(bytes(packet))
+        changed.append(path)
+        before |= {hierarchy[-1] for hierarchy in ours}
+    after = {hierarchy[-1] for hierarchy in wanted} if changed else set()
+    return SidecarChange(
+        tuple(changed), tuple(sorted(after - before)), tuple(sorted(before - after))
+    )
+
+
+def _level(concept: str) -> str:
+    """A concept as one level: some program splits at each of these characters."""
+    return clean(re.sub(r"\s*[|/,;]\s*", " ", concept)) or "?"
+
+
+def _open(path: Path) -> Packet:
+    try:
+        return read_sidecar(path) if os.path.lexists(path) else Packet()
+    except MalformedXmpError as error:
+        name = path_to_text(Path(path.name))
+        raise PetrilensError(f"{name} {error} and was left alone: repair or remove it") from None
+
+
+def _carry_over(photo: Path, packet: Packet, *, is_new: bool) -> None:
+    """Copy what the photo embeds, since a program that finds a sidecar may look no further."""
+    metadata = read_metadata(photo)
+    embedded = embedded_packet(metadata)
+    keywords = Keywords.of(embedded, metadata.keywords)
+    packet.set_items(FLAT, keywords.user_flat(), _ARRAYS[FLAT])
+    for field in SEPARATORS:
+        packet.set_items(field, _joined(field, keywords.user_hierarchies()), _ARRAYS[field])
+    if is_new:
+        for name in _CARRIED_OVER:
+            packet.copy_from(embedded, name)
+        if metadata.taken:
+            packet.set_text("exif:DateTimeOriginal", metadata.taken.isoformat() + metadata.zone)
+
+
+def _merge(packet: Packet, wanted: list[Hierarchy]) -> None:
+    keywords = Keywords.of(packet)
+    user = keywords.user_hierarchies()
+    words = {word.casefold() for hierarchy in wanted for word in hierarchy}
+    for field in SEPARATORS:
+        texts = packet.items(field)
+        kept = [text for text in texts if not is_ours(text)]
+        if not texts:  # Programs read the first list that they find, so a new one must be whole.
+            kept = _joined(field, user)
+        elif field == LIGHTROOM:  # This marks a flat keyword as the user's, though we use it too.
+            shared = [path for path in user[len(keywords.theirs) :] if path[0].casefold() in words]
+            kept += _joined(field, shared)
+        packet.set_items(field, kept + _joined(field, wanted), _ARRAYS[field])
+    written = keywords.written_flat()
+    flat = [word for word in packet.items(FLAT) if word not in written]
+    present = {word.casefold() for word in flat}
+    new = dict.fromkeys(path[-1] for path in wanted if path[-1].casefold() not in present)
+    packet.set_items(FLAT, [*flat, *new], _ARRAYS[FLAT])
+
+
+def _joined(field: str, hierarchies: Sequence[Hierarchy]) -> list[str]:
+    return [SEPARATORS[field].join(hierarchy) for hierarchy in hierarchies]
