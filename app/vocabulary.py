@@ -20,13 +20,13 @@ def understand(graph: Graph, text: str) -> tuple[Parsed, list[str]]:
         # An edit in Neo4j Browser leaves the revision alone, so unknown words get a second look.
         if not _phrases(parsed):
             return parsed, []
-    lexicon = _read_lexicon(graph)
+    lexicon = read_lexicon(graph)
     _kept[graph] = (revision, lexicon)
     parsed = parse(text, lexicon)
     return parsed, [_note(phrase, parsed, lexicon) for phrase in _phrases(parsed)]
 
 
-def _read_lexicon(graph: Graph) -> Lexicon:
+def read_lexicon(graph: Graph) -> Lexicon:
     concepts = graph.read(statement("search/names"))[0]["concepts"]
     return Lexicon(Concept(name, synonyms=_texts(synonyms)) for name, synonyms in concepts)
 

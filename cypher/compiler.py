@@ -160,10 +160,8 @@ class _Compiler:
             return [_lookup(variable, f"${variable}") for variable in variables]
         names = ", ".join(f"${variable}" for variable in variables)
         unpacked = ", ".join(f"found[{i}] AS {variable}" for i, variable in enumerate(variables))
-        return [
-            f"WITH *, COLLECT {{ UNWIND [{names}] AS name {_lookup('a', 'name')} RETURN a }} AS found",
-            f"WITH *, {unpacked}",
-        ]
+        each = f"UNWIND [{names}] AS name {_lookup('a', 'name')} RETURN a"
+        return [f"WITH *, COLLECT {{ {each} }} AS found", f"WITH *, {unpacked}"]
 
     def _annotation(self, concept: str) -> str:
         """A variable for the concept's annotation; the parameter of that name is the concept."""

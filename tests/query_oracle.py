@@ -26,7 +26,8 @@ def store(graph, photos, concepts=()):
     create_schema(graph)
     graph.write(
         """
-        UNWIND $names AS name MERGE (c:Petrilens {name: name}) SET c:Concept, c.kind = 'image'
+        UNWIND $names AS name MERGE (c:Petrilens {name: name})
+        ON CREATE SET c:Concept, c.kind = 'image'
         WITH count(*) AS _
         MERGE (m:Petrilens:Meta {meta: 'library'})
         SET m.revision = randomUUID(), m.photos_revision = randomUUID()

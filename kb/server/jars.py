@@ -53,9 +53,11 @@ def jar_folder() -> Path:
     return cache_folder() / f"neo4j-{hashlib.sha256(_lock().encode()).hexdigest()[:12]}"
 
 
-def browser_jar() -> Path:
-    """The archive that holds Neo4j Browser's static files."""
-    return jar_folder() / next(j.name for j in locked_jars() if j.name.startswith("neo4j-browser-"))
+def install_browser(progress: Progress = silent) -> Path:
+    """The jar of Neo4j Browser's static files, which a server of the user's own needs alone."""
+    jar = next(jar for jar in locked_jars() if jar.name.startswith("neo4j-browser-"))
+    fetch([jar], jar_folder(), progress)
+    return jar_folder() / jar.name
 
 
 def install(progress: Progress = silent) -> None:

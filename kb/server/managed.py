@@ -76,7 +76,7 @@ class ManagedServer:
         # Imported here to keep `requests` off the path of a command that finds the server up.
         from petrilens.kb.server import jars
 
-        arguments = (str(jars.jar_folder()), str(_idle_seconds()))
+        arguments = (str(jars.jar_folder()), str(idle_seconds()))
         jars.install(progress)
         keeper = None
         deadline = time.monotonic() + START_SECONDS
@@ -119,7 +119,7 @@ def is_listening(port: int) -> bool:
     return True
 
 
-def _idle_seconds() -> int:
+def idle_seconds() -> int:
     text = os.environ.get(IDLE, "").strip() or str(DEFAULT_IDLE_SECONDS)
     if not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
         raise UsageError(f"{IDLE} is {text!r}. Set it to a whole number of seconds, 1 or more.")

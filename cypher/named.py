@@ -1,0 +1,25 @@
+"""Ready-made Cypher for people: each file of `statements/named`, titled by its first line."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+from petrilens.cypher import statement
+
+
+@dataclass(frozen=True)
+class NamedQuery:
+    """It only reads, and takes no parameters."""
+
+    name: str
+    title: str
+    text: str
+
+
+def named_queries() -> dict[str, NamedQuery]:
+    folder = files("petrilens.cypher") / "statements" / "named"
+    names = sorted(file.name.removesuffix(".cypher") for file in folder.iterdir())
+    texts = {name: statement(f"named/{name}") for name in names if not name.startswith(".")}
+    return {
+        name: NamedQuery(name, text.splitlines()[0].removeprefix("// "), text)
+        for name, text in texts.items()
+    }

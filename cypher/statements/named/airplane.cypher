@@ -1,0 +1,3 @@
+// The paper's figure: what an airplane is seen on
+MATCH path = (:Petrilens:Concept {name: 'airplane'})-[:IS_ON]->(:Petrilens:Concept)
+RETURN path
