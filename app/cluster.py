@@ -103,7 +103,7 @@ class _Cluster:
     def result(self, future: Any) -> Any:
         while not future.done():
             try:
-                distributed.wait(future, timeout=_POLL_SECONDS)
+                future.exception(timeout=_POLL_SECONDS)
             except TimeoutError:
                 self.need_worker()
         try:

@@ -1,1 +1,4 @@
-"""Reading and writing the graph."""
+"""A library in Neo4j: its knowledge, its photos and the user's word on them.
+
+Every transaction that writes starts with `meta.lock`, so writers take turns and cannot deadlock.
+"""

@@ -1,0 +1,108 @@
+"""demo."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from petrilens.cli.commands import Classic, command
+from petrilens.cli.photos import print_explanation, print_photo
+from petrilens.cli.terminal import Terminal, count
+
+if TYPE_CHECKING:
+    from petrilens.library import Library
+
+commands = typer.Typer()
+
+_RELATIONS_SHOWN = 3
+
+
+@command(commands)
+def demo(
+    terminal: Terminal,
+    classic: Classic = False,
+    folder: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep the demo here, not in the cache.")
+    ] = None,
+) -> None:
+    """Annotate, search and explain some sample photos.
+
+    They go into a library of their own.
+    """
+    from petrilens.demo import demo_folder
+
+    folder = (folder or demo_folder(classic)).expanduser().absolute()
+    library = terminal.open(folder / "library", managed=True)
+    (classic_tour if classic else tour)(terminal, library, folder)
+    again = f"petrilens --library {shlex.quote(str(library.folder))}"
+    terminal.say(
+        "",
+        f"Search it yourself:   {again} search QUERY",
+        f"See its graph:        {again} browser",
+        "Your own photos:      petrilens annotate ~/Pictures",
+    )
+
+
+def tour(terminal: Terminal, library: "Library", folder: Path) -> None:
+    from petrilens.demo import QUERIES, shipped_photos
+
+    photos = shipped_photos(folder)
+    done = library.annotate(photos)
+    terminal.say(
+        f"Annotated {count(done.added + done.unchanged, 'photo')} that scikit-image and "
+        f"scikit-learn ship, in {photos}."
+    )
+    _search(terminal, library, QUERIES)
+    for match in library.search(QUERIES[0], min_truth=0, limit=1):
+        _account_for(terminal, library, match.path, QUERIES[0])
+
+
+def classic_tour(terminal: Terminal, library: "Library", folder: Path) -> None:
+    from petrilens.demo import CLASSIC_QUERIES, landscapes
+
+    dataset, photos = landscapes(folder)
+    loaded = library.load(dataset, name="landscapes", classic=True)
+    terminal.say(
+        f"Trained the paper's method on {loaded.photos} generated landscapes. They are drawn by a",
+        f"program and are no photos, so they show the method and not its accuracy: {dataset}",
+    )
+    _relations(terminal, library)
+    done = library.annotate(photos, classic=True)
+    terminal.say("", f"Annotated {done.added + done.unchanged} other generated landscapes.")
+    _search(terminal, library, CLASSIC_QUERIES)
+    for match in library.search("outdoor or sky", min_truth=0, limit=1):
+        surest = max(library.show(match.path).regions, key=lambda region: region.truth)
+        _account_for(terminal, library, match.path, surest.concept or "sky")
+
+
+def _relations(terminal: Terminal, library: "Library") -> None:
+    from petrilens.kb.knowledge import SPATIAL, TRAINING_PREFIX
+
+    knowledge = library.knowledge()
+    terminal.say("", "The surest of the relations that it learnt:")
+    rows = []
+    for name in (*SPATIAL, "has_y", "has_b_mean"):
+        learnt = [
+            one for one in knowledge.relations(name) if one.origin.startswith(TRAINING_PREFIX)
+        ]
+        for one in sorted(learnt, key=lambda one: -one.truth)[:_RELATIONS_SHOWN]:
+            terminal.emit(one)
+            rows.append((one.subject, one.relation, one.object, f"{one.truth:.2f}"))
+    terminal.table(rows, indent="  ")
+
+
+def _search(terminal: Terminal, library: "Library", queries: Sequence[str]) -> None:
+    for query in queries:
+        matches = list(library.search(query))
+        lines = [f"  {match.truth:.2f}  {match.path.name}" for match in matches] or ["  (nothing)"]
+        result = {"query": query, "matches": matches}
+        terminal.emit(result, "", f"$ petrilens search {shlex.quote(query)}", *lines)
+
+
+def _account_for(terminal: Terminal, library: "Library", photo: Path, concept: str) -> None:
+    terminal.say("", f"$ petrilens show {photo.name}")
+    print_photo(terminal, library.show(photo))
+    terminal.say("", f"$ petrilens explain {photo.name} {concept}")
+    print_explanation(terminal, library.explain(photo, concept))

@@ -1,0 +1,189 @@
+"""annotate, search, show, explain and infer."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from petrilens.cli.commands import Classic, MinTruth, Scheduler, command
+from petrilens.cli.terminal import Terminal, count
+from petrilens.results import MIN_TRUTH
+
+if TYPE_CHECKING:
+    from petrilens.inference.findings import Step
+    from petrilens.results import Explained, Photo
+
+commands = typer.Typer()
+
+PhotoArgument = Annotated[Path, typer.Argument(help="The photo's path.", readable=False)]
+
+_LEVELS = {
+    "scene": "Scene",
+    "derived": "Derived",
+    "instance": "Known",
+    "image": "Seen",
+    "generalization": "Kinds",
+}
+
+
+@command(commands)
+def annotate(
+    terminal: Terminal,
+    paths: Annotated[list[Path], typer.Argument(help="Photos and folders.", readable=False)],
+    classic: Classic = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="Look at every photo again, and redraw its regions.")
+    ] = False,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Leave these out, from now on.")
+    ] = None,
+    unexclude: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Take back an earlier --exclude.")
+    ] = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Annotate the photos that are new or changed."""
+    done = terminal.library.annotate(
+        paths,
+        classic=classic,
+        again=again,
+        exclude=exclude or (),
+        unexclude=unexclude or (),
+        scheduler=scheduler,
+    )
+    for skipped in done.skipped:
+        terminal.warn(f"Skipped {skipped.path}: {skipped.reason}")
+    others = {
+        "unchanged": done.unchanged - done.moved,
+        "moved or copied": done.moved,
+        "skipped": len(done.skipped),
+        "forgotten, so left out": done.forgotten,
+        "no longer there": done.missing,
+    }
+    parts = [f"{number:,} {what}" for what, number in others.items() if number]
+    terminal.emit(done, "; ".join([f"Annotated {count(done.added, 'photo')}", *parts]) + ".")
+
+
+@command(commands)
+def search(
+    terminal: Terminal,
+    query: Annotated[list[str], typer.Argument(help='Such as "beach without people".')],
+    min_truth: MinTruth = MIN_TRUTH,
+    limit: Annotated[int | None, typer.Option(min=0, metavar="N", help="At most N.")] = None,
+    sort: Annotated[
+        Literal["truth", "date"], typer.Option(help="The truest first, or the newest.")
+    ] = "truth",
+    show_cypher: Annotated[
+        bool, typer.Option("--show-cypher", help="Print the Cypher that ran, on stderr.")
+    ] = False,
+    copy_to: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Copy the matches here, overwriting nothing.")
+    ] = None,
+) -> None:
+    """Find photos by what they show."""
+    library = terminal.library
+    found = library.search(" ".join(query), min_truth=min_truth, limit=limit, sort=sort)
+    for note in found.notes:
+        terminal.warn(note)
+    if show_cypher:
+        _print_cypher(terminal, found.cypher, dict(found.parameters))
+    if copy_to is not None:
+        copies = library.copy([match.path for match in found], copy_to)
+        terminal.warn(f"{count(len(copies), 'photo')} in {copy_to}.")
+    for match in found:
+        terminal.emit(match, f"{match.truth:.2f}  {match.path}")
+    if not found and not terminal.json:
+        terminal.warn("No photo matches.")
+
+
+def _print_cypher(terminal: Terminal, text: str, parameters: dict[str, object]) -> None:
+    import reprlib
+
+    brief = reprlib.Repr()
+    brief.maxstring = 200
+    values = [f"// ${name} = {brief.repr(value)}" for name, value in parameters.items()]
+    for line in [*text.splitlines(), *values]:
+        terminal.warn(line)
+
+
+@command(commands)
+def show(
+    terminal: Terminal,
+    photo: PhotoArgument,
+    overlay: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the photo with its regions drawn.")
+    ] = None,
+    min_truth: MinTruth = MIN_TRUTH,
+) -> None:
+    """Say what is in a photo, and where."""
+    shown = terminal.library.show(photo, min_truth=min_truth)
+    if overlay is not None:
+        terminal.library.overlay(photo, overlay)
+    print_photo(terminal, shown, min_truth)
+
+
+def print_photo(terminal: Terminal, photo: "Photo", min_truth: float = MIN_TRUTH) -> None:
+    facts = [f"{photo.width} × {photo.height}"]
+    facts += [f"{photo.taken:%Y-%m-%d %H:%M}"] if photo.taken else []
+    facts += ["missing"] if photo.missing else []
+    terminal.emit(photo, f"{photo.path}  ({', '.join(facts)})")
+    rows = [(title, _listed(photo, kind)) for kind, title in _LEVELS.items()]
+    rows += [("Rejected", ", ".join(photo.rejected)), ("Regions", _regions(photo, min_truth))]
+    terminal.table((row for row in rows if row[1]), indent="  ")
+    if not photo.annotations:
+        terminal.say(f"  Nothing reaches {min_truth:g}. --min-truth 0 shows weaker evidence.")
+
+
+def _listed(photo: "Photo", kind: str) -> str:
+    return ", ".join(
+        f"{one.concept} {'(your word)' if one.source == 'user' else f'{one.truth:.2f}'}"
+        for one in photo.annotations
+        if one.kind == kind
+    )
+
+
+def _regions(photo: "Photo", min_truth: float) -> str:
+    """Each class with the third of the photo in which its surest region lies."""
+    places: dict[str, str] = {}
+    for region in sorted(photo.regions, key=lambda region: -region.truth):
+        if region.concept and region.truth >= min_truth:
+            x0, y0, x1, y1 = region.box
+            row = ("top", "", "bottom")[min(int((y0 + y1) * 1.5), 2)]
+            column = ("left", "", "right")[min(int((x0 + x1) * 1.5), 2)]
+            places.setdefault(region.concept, f"{row} {column}".strip() or "centre")
+    return ", ".join(f"{concept} ({place})" for concept, place in places.items())
+
+
+@command(commands)
+def explain(
+    terminal: Terminal,
+    photo: PhotoArgument,
+    concept: Annotated[list[str], typer.Argument(help="The concept to account for.")],
+) -> None:
+    """Show the firings that led to a concept, or what was missing."""
+    print_explanation(terminal, terminal.library.explain(photo, " ".join(concept)))
+
+
+def print_explanation(terminal: Terminal, explained: "Explained") -> None:
+    terminal.emit(explained, f"{explained.concept}: {explained.truth:.2f}")
+    terminal.table(map(_firing, explained.steps), indent="  ")
+    terminal.say(*(f"  {reason}" for reason in explained.missing))
+    if explained.stale:
+        terminal.warn(
+            f"Searches still use {explained.stored_truth:.2f}, as the knowledge has changed since. "
+            "Run `petrilens infer`."
+        )
+
+
+def _firing(step: "Step") -> tuple[str, ...]:
+    tokens = ", ".join(f"{token:.2f}" for token in step.tokens)
+    least = f"min({tokens})" if len(step.tokens) > 1 else tokens
+    product = f"{least} × {step.weight:.2f} = {step.truth:.2f}"
+    return (" + ".join(step.inputs), f"--{step.relation}-->", step.output, product)
+
+
+@command(commands)
+def infer(terminal: Terminal) -> None:
+    """Reason again, after the knowledge was edited."""
+    done = terminal.library.infer()
+    terminal.emit(done, f"Reasoned about {count(done.photos, 'photo')}; {done.changed:,} changed.")

@@ -1,0 +1,438 @@
+"""`Library`: all that petrilens does, as methods. Each imports its job only when it is called."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from petrilens.errors import UsageError
+from petrilens.folders import default_library
+from petrilens.progress import Progress, silent
+from petrilens.results import MIN_TRUTH
+
+if TYPE_CHECKING:
+    from petrilens import results
+    from petrilens.exporting import ExportReport
+    from petrilens.inference.inheritance import Property
+    from petrilens.inference.intersection import Meeting
+    from petrilens.kb.check import Problem
+    from petrilens.kb.knowledge import Knowledge
+    from petrilens.kb.server.managed import ManagedServer
+    from petrilens.loader.scores import Evaluation
+    from petrilens.matches import Results
+    from petrilens.results import PhotoRef
+    from petrilens.supplying import Supply
+    from petrilens.vision.sight import Pixels
+
+_log = logging.getLogger("petrilens")
+
+PathLike = str | Path
+Style = Literal["darktable", "lightroom"]
+
+
+class Library:
+    """The photos, knowledge and corrections kept in `folder`, or in the user's own Neo4j.
+
+    It connects on first use and may be shared by threads. `progress` hears of long work, and
+    `warn` of what did not stop a call. With `managed`, PETRILENS_NEO4J_URI is ignored.
+    """
+
+    def __init__(
+        self,
+        folder: PathLike | None = None,
+        *,
+        progress: Progress = silent,
+        warn: Callable[[str], None] = _log.warning,
+        managed: bool = False,
+    ) -> None:
+        from petrilens.workspace import Workspace
+
+        self.folder = _path(folder or default_library()).absolute()
+        self._space = Workspace(self.folder, progress, warn, managed=managed)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Disconnect. A managed server stays up for a while, for the next command."""
+        self._space.close()
+
+    # Photos
+
+    def annotate(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        *,
+        classic: bool = False,
+        again: bool = False,
+        exclude: Sequence[str] = (),
+        unexclude: Sequence[str] = (),
+        scheduler: str | None = None,
+    ) -> results.Annotated:
+        """Annotate the photos that are new, changed, or last seen by another setting or model.
+
+        `exclude` holds globs that the library remembers, until they are given in `unexclude`.
+        """
+        from petrilens.annotating import annotate, remember_exclusions
+        from petrilens.scanning import scan
+
+        roots = [_path(path) for path in _several(paths)]
+        scan(roots)  # Refuses a wrong path before a server is started.
+        space = self._space.prepared()
+        globs = remember_exclusions(space, _several(exclude), _several(unexclude))
+        return annotate(
+            space, roots, classic=classic, again=again, exclude=globs, scheduler=scheduler
+        )
+
+    def infer(self) -> results.Inferred:
+        """Reason again about every photo from its stored regions. No photo is read."""
+        from petrilens.inferring import infer
+
+        return infer(self._space.prepared())
+
+    def search(
+        self,
+        query: str,
+        *,
+        min_truth: float = MIN_TRUTH,
+        limit: int | None = None,
+        sort: str = "truth",
+    ) -> Results:
+        """All matches, the truest first, or with `sort="date"` the newest."""
+        from petrilens.searching import search
+
+        graph, progress = self._space.ready().graph, self._space.progress
+        return search(
+            graph,
+            self.folder,
+            query,
+            min_truth=min_truth,
+            limit=limit,
+            sort=sort,
+            progress=progress,
+        )
+
+    def related(
+        self, photo_ids: Iterable[str], *, min_truth: float = MIN_TRUTH, limit: int = 20
+    ) -> list[tuple[str, int]]:
+        """The concepts that most of the photos have, with their counts."""
+        from petrilens.searching import related
+
+        return related(self._space.ready().graph, photo_ids, min_truth=min_truth, limit=limit)
+
+    def copy(self, paths: Sequence[Path], folder: PathLike) -> list[Path]:
+        """Copy photos into one folder. A name that is taken gets a number."""
+        from petrilens.copying import copy_photos
+
+        return copy_photos(paths, _path(folder), self._space.progress, self._space.warn)
+
+    def show(self, photo: PhotoRef, *, min_truth: float = MIN_TRUTH) -> results.Photo:
+        """What is in a photo, and where."""
+        from petrilens.showing import show
+
+        return show(self._space.ready().graph, photo, _truth(min_truth))[0]
+
+    def labels(self, photo: PhotoRef) -> Pixels:
+        """A square raster over the upright photo: each cell's index in `show(photo).regions`."""
+        from petrilens.showing import show
+
+        return show(self._space.ready().graph, photo, MIN_TRUTH)[1].labels
+
+    def overlay(self, photo: PhotoRef, file: PathLike) -> None:
+        """Save a picture of the photo with its regions and their classes drawn over it."""
+        from petrilens.overlaying import overlay
+
+        overlay(self._space.ready().graph, photo, _path(file))
+
+    def explain(self, photo: PhotoRef, concept: str) -> results.Explained:
+        """The firings that lead to a concept, or what is missing."""
+        from petrilens.explaining import explain
+
+        return explain(self._space.ready(), photo, concept)
+
+    # The user's word
+
+    def teach(
+        self,
+        concept: str,
+        photos: PhotoRef | Iterable[PhotoRef] = (),
+        *,
+        is_a: str | None = None,
+        instance: bool = False,
+    ) -> results.Changed:
+        """Add a concept that looks like its name or, given photos, like them."""
+        from petrilens.teaching import teach
+
+        return teach(self._space.prepared(), concept, _several(photos), is_a, instance)
+
+    def confirm(self, concept: str, photos: PhotoRef | Iterable[PhotoRef]) -> results.Changed:
+        """Say that the photos show the concept. They also become its examples."""
+        from petrilens.teaching import correct
+
+        return correct(self._space.prepared(), concept, _several(photos), True)
+
+    def reject(self, concept: str, photos: PhotoRef | Iterable[PhotoRef]) -> results.Changed:
+        """Say that the photos do not show the concept."""
+        from petrilens.teaching import correct
+
+        return correct(self._space.prepared(), concept, _several(photos), False)
+
+    def undo(self) -> results.Changed:
+        """Take back the last `teach`, `confirm`, `reject` or import."""
+        from petrilens.changing import undo
+
+        return undo(self._space.prepared())
+
+    # Knowledge
+
+    def knowledge(self) -> Knowledge:
+        """All that the graph knows now."""
+        return self._space.prepared().knowledge()
+
+    def concepts(self, *, min_truth: float = MIN_TRUTH) -> list[results.ConceptSummary]:
+        """Every concept that a photo can have, with its parents and its number of photos."""
+        from petrilens.upkeep import concepts
+
+        return concepts(self._space.ready(), _truth(min_truth))
+
+    def import_knowledge(self, file: PathLike) -> results.Changed:
+        """Apply a YAML file, whole or not at all."""
+        from petrilens.loader.ontology import read_knowledge
+
+        return self._import(lambda old: read_knowledge(_path(file), old))
+
+    def import_wordnet(self, root: str) -> results.Changed:
+        """Add all the kinds of a WordNet noun."""
+        from petrilens.loader.wordnet import wordnet_branch
+
+        return self._import(lambda old: wordnet_branch(root, old))
+
+    def _import(self, edit: Callable[[Knowledge], Knowledge]) -> results.Changed:
+        from petrilens.changing import change
+
+        return change(self._space.prepared(), "kb import", edit=edit)
+
+    def export_knowledge(self) -> str:
+        """The knowledge as YAML that `import_knowledge` reads."""
+        from petrilens.loader.ontology import write_knowledge
+
+        return write_knowledge(self.knowledge())
+
+    def check(self) -> list[Problem]:
+        """Cycles, dangling names, truths out of range and contradictions."""
+        from petrilens.upkeep import problems
+
+        return problems(self._space.prepared())
+
+    def describe(self, concept: str) -> list[Property]:
+        """What a concept is, and what it inherits."""
+        from petrilens.inference.inheritance import describe
+
+        return describe(self.knowledge(), concept)
+
+    def relate(self, first: str, second: str) -> list[Meeting]:
+        """The concepts that both reach."""
+        from petrilens.inference.intersection import relate
+
+        return relate(self.knowledge(), first, second)
+
+    # Datasets
+
+    def load(
+        self,
+        dataset: PathLike,
+        *,
+        name: str | None = None,
+        classic: bool = False,
+        scheduler: str | None = None,
+    ) -> results.Loaded:
+        """Train on labelled photos. The same name replaces, and another adds."""
+        from petrilens.training import load
+
+        return load(self._space, _path(dataset), name, classic, scheduler)
+
+    def unload(self, name: str) -> results.Loaded:
+        """Remove a training set, and the concepts that only it needed."""
+        from petrilens.training import unload
+
+        return unload(self._space.prepared(), name)
+
+    def evaluate(
+        self,
+        dataset: PathLike,
+        *,
+        train: PathLike | None = None,
+        folds: int | None = None,
+        classic: bool = False,
+        top: int | None = None,
+        min_truth: float | None = None,
+        report: PathLike | None = None,
+        scheduler: str | None = None,
+    ) -> Evaluation:
+        """Score the built-in knowledge plus the training given here. It needs no Neo4j."""
+        from petrilens.evaluating import evaluate
+        from petrilens.loader.datasets.reading import read_dataset
+        from petrilens.runner import Runner
+
+        return evaluate(
+            read_dataset(_path(dataset)),
+            train=None if train is None else read_dataset(_path(train)),
+            folds=folds,
+            classic=classic,
+            top=top,
+            min_truth=min_truth,
+            report=None if report is None else _path(report),
+            runner=Runner(scheduler),
+            progress=self._space.progress,
+        )
+
+    # Exports
+
+    def export_xmp(
+        self,
+        *,
+        query: str | None = None,
+        min_truth: float = MIN_TRUTH,
+        style: Style = "darktable",
+        dry_run: bool = False,
+    ) -> ExportReport:
+        """Merge the annotations, as keywords, into sidecars beside the photos."""
+        from petrilens.exporting_xmp import export_xmp
+
+        return export_xmp(self._supply(query, min_truth), style=style, dry_run=dry_run)
+
+    def export_csv(
+        self, file: PathLike, *, query: str | None = None, min_truth: float = MIN_TRUTH
+    ) -> ExportReport:
+        """Write the annotations as a table."""
+        from petrilens.exporting_csv import export_csv
+
+        return export_csv(self._supply(query, min_truth), _path(file))
+
+    def export_coco(
+        self, file: PathLike, *, query: str | None = None, min_truth: float = MIN_TRUTH
+    ) -> ExportReport:
+        """Write the regions as COCO JSON."""
+        from petrilens.exporting_coco import export_coco
+
+        return export_coco(self._supply(query, min_truth), _path(file), min_truth=min_truth)
+
+    def export_masks(
+        self,
+        folder: PathLike,
+        *,
+        classes: PathLike | None = None,
+        query: str | None = None,
+        min_truth: float = MIN_TRUTH,
+    ) -> ExportReport:
+        """Write an index mask for each photo, over the names in the file `classes`."""
+        from petrilens.exporting_masks import export_masks
+
+        names = None if classes is None else _path(classes)
+        return export_masks(self._supply(query, min_truth), _path(folder), names)
+
+    def _supply(self, query: str | None, min_truth: float) -> Supply:
+        from petrilens.supplying import Supply
+
+        return Supply(self._space.ready(), query, _truth(min_truth))
+
+    # The graph
+
+    def cypher(
+        self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
+    ) -> list[dict[str, Any]]:
+        """Run Cypher, or one of the named queries. The rows hold only what JSON can."""
+        from petrilens.cypher.named import named_queries
+        from petrilens.plain import plain
+
+        graph, named = self._space.prepared().graph, named_queries().get(query.strip())
+        run = graph.autocommit if write else graph.read
+        return [plain(row) for row in run(named.text if named else query, **(parameters or {}))]
+
+    def subgraph(self, concept: str) -> Any:
+        """A concept and what leads to it, as a py2neo `Subgraph`. It needs the py2neo extra."""
+        from petrilens.subgraph import subgraph
+
+        return subgraph(self._space.ready().graph, concept)
+
+    def browser_url(self) -> str:
+        """An address that opens Neo4j Browser on this library, once."""
+        from petrilens.browser import browser_url
+
+        return browser_url(self._space.prepared().graph, self.folder, self._space.progress)
+
+    @property
+    def server(self) -> ManagedServer:
+        """The library's own Neo4j, to start, stop or ask about."""
+        from petrilens.kb.server.managed import ManagedServer
+
+        return ManagedServer(self.folder)
+
+    # Upkeep
+
+    def status(self, *, check_files: bool = True) -> results.Status:
+        """What the library holds. `check_files` first asks the disks which files are missing."""
+        from petrilens.upkeep import status
+
+        return status(self._space.ready(), check_files)
+
+    def activity(self) -> list[results.Activity]:
+        """Where each running `annotate` stands, in this process or another. It reads no graph."""
+        from petrilens.activity import FOLDER, running
+
+        return running(self.folder / FOLDER)
+
+    def forget(self, paths: PathLike | Iterable[PathLike]) -> int:
+        """Remove the photos at or below the paths, and keep them out. Returns how many."""
+        from petrilens.removing import forget
+
+        count = forget(self._space.prepared(), [_path(path) for path in _several(paths)])
+        self._space.ready()
+        return count
+
+    def missing(self) -> list[results.Missing]:
+        """The photos that `prune` would remove."""
+        from petrilens.removing import missing_photos
+
+        return missing_photos(self._space.prepared())
+
+    def prune(self, photos: Iterable[results.Missing] | None = None) -> int:
+        """Remove all missing photos, or those given that are still missing. Returns how many."""
+        from petrilens.removing import prune
+
+        count = prune(self._space.prepared(), photos)
+        self._space.ready()
+        return count
+
+    def backup(self, file: PathLike) -> int:
+        """Write the whole library into one private file. Returns the number of photos."""
+        from petrilens.upkeep import backup
+
+        return backup(self._space.prepared(), _path(file))
+
+    def restore(self, file: PathLike) -> int:
+        """Fill this library, which must be empty, from a backup. Returns the number of photos."""
+        from petrilens.upkeep import restore
+
+        return restore(self._space, _path(file))
+
+
+def _path(path: PathLike) -> Path:
+    return Path(path).expanduser()
+
+
+def _several(one_or_more: Any) -> list[Any]:
+    """A string is one item, not its letters."""
+    single = isinstance(one_or_more, str) or not isinstance(one_or_more, Iterable)
+    return [one_or_more] if single else list(one_or_more)
+
+
+def _truth(value: float) -> float:
+    if not 0 <= value <= 1:
+        raise UsageError(f"A truth lies between 0 and 1, and {value} does not.")
+    return value

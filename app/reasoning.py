@@ -1,0 +1,154 @@
+"""The reasoner for what the graph knows now, and applying it to stored photos."""
+
+import threading
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from petrilens.inference.findings import Corrections, Examples
+from petrilens.inference.reasoner import Reasoner
+from petrilens.kb.knowledge import Knowledge
+from petrilens.kb.names import Lexicon
+from petrilens.kb.revising import in_range
+from petrilens.kb.store import annotations, meta, photos
+from petrilens.kb.store.corrections import example_vectors
+from petrilens.kb.store.meta import StaleError
+from petrilens.kb.store.photos import StoredPhoto
+from petrilens.kb.store.pulling import pull
+from petrilens.kb.store.running import Transaction
+from petrilens.locating import annotatable
+from petrilens.observing import build_reasoner
+from petrilens.stored import stored_annotations, stored_regions, unpack_sight
+from petrilens.vision.encoder import MODEL
+from petrilens.vision.sight import DIMENSIONS
+from petrilens.workspace import Workspace
+
+_T = TypeVar("_T")
+
+ExampleVectors = Mapping[tuple[str, str, bool], tuple[bytes, ...]]
+
+
+@dataclass(frozen=True)
+class Reasoning:
+    """A reasoner, and what it was built from. Without `appearance` it needed no model."""
+
+    revision: str
+    knowledge: Knowledge
+    examples: ExampleVectors
+    appearance: bool
+    lexicon: Lexicon
+    reasoner: Reasoner
+
+    def named_by(self, keywords: Iterable[str]) -> set[str]:
+        return {name for keyword in keywords if (name := self.lexicon.find(keyword))}
+
+    def corrections(self, photo: StoredPhoto) -> Corrections:
+        """The user's keywords confirm concepts, unless the user said otherwise here."""
+        word = dict.fromkeys(sorted(self.named_by(photo.keywords)), True) | dict(photo.corrections)
+        return {name: holds for name, holds in word.items() if name in self.knowledge.concepts}
+
+
+def current_reasoning(workspace: Workspace, *, appearance: bool = False) -> Reasoning:
+    """Always pulled afresh, so that an edit in Browser counts; built anew only if it differs."""
+
+    def read(tx: Transaction) -> tuple[str, Knowledge, ExampleVectors, bool]:
+        revision = meta.peek(tx).revision  # First, so that a change during the pull shows later.
+        needed = appearance or photos.any_with_appearance(tx)
+        return revision, pull(tx), example_vectors(tx), needed
+
+    revision, knowledge, examples, needed = workspace.graph.transact(read)
+    last = workspace.reasoning
+    if last and (last.knowledge, last.examples, last.appearance) == (knowledge, examples, needed):
+        return replace(last, revision=revision)
+    reasoner = build_reasoner(
+        in_range(knowledge),
+        _examples(examples, knowledge),
+        appearance=needed,
+        progress=workspace.progress,
+    )
+    lexicon = annotatable(knowledge)
+    workspace.reasoning = built = Reasoning(
+        revision, knowledge, examples, needed, lexicon, reasoner
+    )
+    return built
+
+
+def _examples(vectors: ExampleVectors, knowledge: Knowledge) -> dict[str, Examples]:
+    def rows(concept: str, holds: bool) -> NDArray[np.int8]:
+        joined = b"".join(vectors.get((MODEL, concept, holds), ()))
+        return np.frombuffer(joined, np.int8).reshape(-1, DIMENSIONS)
+
+    taught = {concept for model, concept, _ in vectors if model == MODEL}
+    return {
+        concept: Examples(rows(concept, True), rows(concept, False))
+        for concept in sorted(taught.intersection(knowledge.concepts))
+    }
+
+
+class Rereader:
+    """Keeps annotations in line with the knowledge, while other commands may change either.
+
+    Reading and reasoning take no lock. A write checks that the knowledge and the photos are still
+    those that it reasoned from; if not, the whole transaction is done again.
+    """
+
+    def __init__(self, workspace: Workspace, *, appearance: bool = False) -> None:
+        self._workspace = workspace
+        self._appearance = appearance
+        self._reasoning: Reasoning | None = None
+        self._building = threading.Lock()
+
+    def reasoning(self) -> Reasoning:
+        return self._reasoning or self._refresh(None)
+
+    def transact(self, work: Callable[[Transaction], _T]) -> _T:
+        """Run a transaction that may call `reread`."""
+        while True:
+            used = self._reasoning
+            try:
+                return self._workspace.graph.transact(work)
+            except StaleError:
+                self._refresh(used)
+
+    def reread(self, tx: Transaction, ids: Sequence[str]) -> int:
+        """Reason about the photos again. Returns how many of them changed."""
+        stored = photos.read_photos(tx, ids) if ids else []
+        if not stored:
+            return 0
+        reasoning = self._reasoning
+        if not reasoning or (not reasoning.appearance and any(one.sight.vector for one in stored)):
+            raise StaleError  # Building may download a model, which must not hold the lock.
+        sights = [unpack_sight(photo.sight) for photo in stored]
+        readings = reasoning.reasoner.read(sights, list(map(reasoning.corrections, stored)))
+        rewrites = [
+            rewrite
+            for photo, new in zip(stored, readings, strict=True)
+            if (rewrite := annotations.rewrite(photo, stored_annotations(new), stored_regions(new)))
+        ]
+        if (meta.lock(tx) if rewrites else meta.peek(tx)).revision != reasoning.revision:
+            raise StaleError
+        annotations.write(tx, rewrites)
+        return len(rewrites)
+
+    def reached(self, tx: Transaction, ids: Sequence[str], concepts: Collection[str]) -> list[str]:
+        """The photos on which the concepts' looks, examples or names could put a new token."""
+        reasoning = self.reasoning()
+        known = set(concepts).intersection(reasoning.knowledge.concepts)
+        rows = photos.read_vectors(tx, ids) if known else []
+        if not rows:
+            return []
+        touched = reasoning.reasoner.touches(known, [unpack_sight(sight) for _, sight, _ in rows])
+        return [
+            photo
+            for (photo, _, keywords), looks_like in zip(rows, touched, strict=True)
+            if looks_like or known & reasoning.named_by(keywords)
+        ]
+
+    def _refresh(self, stale: Reasoning | None) -> Reasoning:
+        with self._building:
+            if self._reasoning is None or self._reasoning is stale:
+                self._reasoning = current_reasoning(self._workspace, appearance=self._appearance)
+            return self._reasoning

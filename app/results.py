@@ -1,0 +1,176 @@
+"""What `Library` returns. The field names are the keys that `--json` prints."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from petrilens.inference.findings import Step
+    from petrilens.scanning import Skipped
+
+MIN_TRUTH = 0.5
+"""The cut-off from which people see annotations. Weaker ones are stored for ranking."""
+
+
+@dataclass(frozen=True)
+class Annotated:
+    """What became of each file: `added` were looked at, and `unchanged` needed no look.
+
+    `moved` counts those of the unchanged that lie at a new path. `forgotten` were left out on
+    purpose, and `missing` files are no longer there.
+    """
+
+    added: int
+    unchanged: int
+    skipped: "tuple[Skipped, ...]" = ()
+    moved: int = 0
+    forgotten: int = 0
+    missing: int = 0
+
+
+@dataclass(frozen=True)
+class Inferred:
+    """How many photos were reasoned about, and on how many that changed something."""
+
+    photos: int
+    changed: int
+
+
+@dataclass(frozen=True)
+class ShownAnnotation:
+    """`region` is the index of the region on its best path, if one is."""
+
+    concept: str
+    truth: float
+    kind: str
+    source: str
+    region: int | None = None
+
+
+@dataclass(frozen=True)
+class ShownRegion:
+    """A region's class, and its `box` as x0, y0, x1, y1 in 0..1."""
+
+    concept: str | None
+    truth: float
+    box: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Photo:
+    """A photo with its annotations, best first. `path` is one that exists, if any does."""
+
+    id: str
+    path: Path
+    paths: tuple[Path, ...]
+    width: int
+    height: int
+    taken: datetime | None
+    missing: bool
+    setting: str
+    annotations: tuple[ShownAnnotation, ...]
+    regions: tuple[ShownRegion, ...]
+    confirmed: tuple[str, ...]
+    rejected: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Explained:
+    """The firings of a concept's best path, from the knowledge as it is now.
+
+    `missing` says what held the concept back. `stored_truth` is what a search finds; `stale` says
+    that it differs, because the knowledge was edited by hand and `infer` has not run since.
+    """
+
+    concept: str
+    truth: float
+    steps: "tuple[Step, ...]"
+    missing: tuple[str, ...]
+    stored_truth: float
+    stale: bool
+
+
+@dataclass(frozen=True)
+class PhotoId:
+    """Names a photo by its id wherever a path is taken."""
+
+    id: str
+
+
+PhotoRef = str | Path | PhotoId
+
+
+@dataclass(frozen=True)
+class Changed:
+    """A change that was made or taken back.
+
+    `added`, `changed` and `removed` count pieces of knowledge, `photos` the photos on which the
+    user's word changed, and `reinferred` those whose annotations changed as a result.
+    """
+
+    action: str
+    concept: str | None
+    added: int
+    changed: int
+    removed: int
+    photos: int
+    reinferred: int
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A training set that came or went, and the concepts that came or went with it."""
+
+    name: str
+    setting: str
+    photos: int
+    concepts: tuple[str, ...]
+    reinferred: int
+
+
+@dataclass(frozen=True)
+class ConceptSummary:
+    """A concept, what it `is_a`, and how many photos have it from the cut-off."""
+
+    name: str
+    kind: str
+    synonyms: tuple[str, ...]
+    parents: tuple[str, ...]
+    origin: str
+    photos: int
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A photo that no file holds any more, with how many corrections would go with it."""
+
+    id: str
+    path: Path
+    corrections: int
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Where a running `annotate` stands."""
+
+    task: str
+    done: int
+    total: int | None
+
+
+@dataclass(frozen=True)
+class Status:
+    """`dormant` counts, for each deleted concept, the corrections that wait for it."""
+
+    photos: int
+    missing: int
+    concepts: int
+    corrections: int
+    dormant: Mapping[str, int]
+    trainings: tuple[str, ...]
+    exclude: tuple[str, ...]
+    library: Path
+    server: str
+    format: int

@@ -1,0 +1,71 @@
+"""Sights and readings in the form that the store keeps."""
+
+import zlib
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+
+from petrilens.inference.findings import Annotation, Reading
+from petrilens.kb.store.photos import PackedSight, StoredAnnotation
+from petrilens.vision.sight import DESCRIPTORS, DIMENSIONS, GRID, Setting, Sight
+
+_TRUTH_DIGITS = 6
+_FLOAT = np.dtype("<f4")
+
+
+def pack_sight(sight: Sight) -> PackedSight:
+    layout = sight.labels.astype(np.uint8).tobytes() + sight.descriptors.astype(_FLOAT).tobytes()
+    return PackedSight(
+        sight.setting,
+        sight.model,
+        sight.vectors[:1].tobytes() or None,
+        sight.vectors[1:].tobytes() or None,
+        zlib.compress(layout),
+    )
+
+
+def unpack_sight(packed: PackedSight) -> Sight:
+    """With no layout, the labels and descriptors are empty."""
+    layout = zlib.decompress(packed.layout) if packed.layout else b""
+    vectors = (packed.vector or b"") + (packed.region_vectors or b"")
+    return Sight(
+        cast(Setting, packed.setting),
+        packed.model,
+        np.frombuffer(layout[: GRID * GRID], np.uint8).reshape(-1, GRID),
+        np.frombuffer(layout[GRID * GRID :], _FLOAT).reshape(-1, len(DESCRIPTORS)),
+        np.frombuffer(vectors, np.int8).reshape(-1, DIMENSIONS),
+    )
+
+
+def region_shapes(sight: Sight) -> list[tuple[bytes, list[float]]]:
+    """Each region's mask and descriptors, for people who query the graph."""
+    return [
+        (zlib.compress(np.packbits(sight.labels == index).tobytes()), row)
+        for index, row in enumerate(sight.descriptors.astype(float).round(4).tolist())
+    ]
+
+
+def stored_annotations(reading: Reading) -> list[StoredAnnotation]:
+    return [
+        StoredAnnotation(
+            one.concept,
+            round(float(one.truth), _TRUTH_DIGITS),
+            one.source,
+            None if one.region is None else int(one.region),
+            _extent(one),
+        )
+        for one in reading.annotations
+    ]
+
+
+def _extent(annotation: Annotation) -> list[int] | None:
+    if (extent := annotation.extent) is None:
+        return None
+    return [round(100 * float(number)) for number in (extent.x, extent.y, *extent.box)]
+
+
+def stored_regions(reading: Reading) -> Sequence[tuple[str | None, float | None]]:
+    return [
+        (one.concept or None, round(float(one.truth), _TRUTH_DIGITS)) for one in reading.regions
+    ]

@@ -1,0 +1,116 @@
+"""What every job of a library is given: its folder, its graph, and a way to report."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from petrilens.errors import PetrilensError
+from petrilens.kb.server.connection import Graph, connect
+from petrilens.kb.server.managed import ManagedServer
+from petrilens.kb.store import meta
+from petrilens.kb.store.meta import Meta
+from petrilens.loader.builtin import builtin_digest, builtin_knowledge
+from petrilens.progress import Progress
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+    from petrilens.kb.knowledge import Knowledge
+    from petrilens.reasoning import Reasoning
+
+_LOADING = "Loading the built-in knowledge"
+
+
+class Workspace:
+    """Connects on first use. Thread-safe."""
+
+    def __init__(
+        self, folder: Path, progress: Progress, warn: Callable[[str], None], *, managed: bool
+    ) -> None:
+        self._managed = managed
+        self.folder = folder
+        self.progress = progress
+        self.warn = warn
+        self.reasoning: Reasoning | None = None
+        """The last one built, which serves for as long as the graph gives the same knowledge."""
+        self._graph: Graph | None = None
+        self._connecting = threading.Lock()
+        self._builtin = builtin_digest()
+
+    @property
+    def graph(self) -> Graph:
+        with self._connecting:
+            if self._graph is None:
+                self._graph = self._connect()
+            return self._graph
+
+    def _connect(self) -> Graph:
+        if not self._managed:
+            return connect(self.folder, self.progress)
+        server = ManagedServer(self.folder)
+        return Graph(server.start(self.progress), server)
+
+    def close(self) -> None:
+        with self._connecting:
+            if self._graph is not None:
+                self._graph.close()
+            self._graph = None
+
+    def subfolder(self, name: str) -> Path:
+        """A folder of the library's, made private if it is new."""
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self.folder / name).mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise PetrilensError(
+                f"Cannot keep a library in {self.folder}: {error.strerror}. "
+                "Name a folder that you can write to with --library."
+            ) from error
+        return self.folder / name
+
+    def lock(self, name: str) -> "BaseFileLock":
+        """A lock among this library's commands, which the system frees when one is killed."""
+        from filelock import FileLock
+
+        return FileLock(self.subfolder("locks") / f"{name}.lock")
+
+    def knowledge(self) -> "Knowledge":
+        from petrilens.kb.store.pulling import pull
+
+        return self.graph.transact(pull)
+
+    def created(self) -> Meta:
+        """The library's Meta, after making the library if there is none."""
+        if state := meta.read_meta(self.graph):
+            return state
+        with self.lock("prepare"):
+            return meta.create(self.graph)
+
+    def prepared(self) -> Self:
+        """In today's format, and with today's built-in knowledge. Usually that is one query."""
+        self._prepare()
+        return self
+
+    def ready(self) -> Self:
+        """Prepared, and with the inference done that an interrupted command still owed."""
+        if self._prepare().unsettled:
+            from petrilens.inferring import settle_if_abandoned
+
+            settle_if_abandoned(self)
+        return self
+
+    def _prepare(self) -> Meta:
+        state = self.created()
+        meta.refuse_half_restored(state)
+        if state.format == meta.FORMAT and state.builtin == self._builtin:
+            return state
+        from petrilens.kb.store.builtin import install_builtin
+
+        self.progress(_LOADING, 0, None)
+        with self.lock("prepare"):
+            meta.migrate(self.graph, self.graph.transact(meta.peek))
+            builtin = builtin_knowledge()
+            self.graph.transact(lambda tx: install_builtin(tx, builtin, self._builtin))
+        self.progress(_LOADING, 1, 1)
+        return self.created()

@@ -1,0 +1,4 @@
+MATCH (node:Petrilens&!Meta)
+WITH node LIMIT $limit
+DETACH DELETE node
+RETURN count(*) AS deleted

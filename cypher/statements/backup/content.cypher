@@ -1,0 +1,3 @@
+MATCH (node:Petrilens&(Photo|Change|Forgotten))
+RETURN labels(node) AS labels
+LIMIT 1

@@ -1,0 +1,2 @@
+MATCH (node:Petrilens)
+RETURN count(node) AS nodes

@@ -1,0 +1,3 @@
+MATCH (meta:Petrilens {meta: 'library'})
+SET meta = $properties
+SET meta.meta = 'library', meta.photos_revision = randomUUID()

@@ -1,0 +1,3 @@
+MATCH (node:Petrilens)
+WHERE NOT node:Meta
+RETURN elementId(node), labels(node), properties(node)

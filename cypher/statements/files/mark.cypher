@@ -1,0 +1,4 @@
+UNWIND $rows AS row
+MATCH (file:Petrilens {path: row.path})<-[:HAS_FILE]-(photo)
+SET file.missing = row.missing
+RETURN DISTINCT photo.id AS id

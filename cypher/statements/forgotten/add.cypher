@@ -1,0 +1,1 @@
+CREATE (:Petrilens:Forgotten {named: $named, marks: $marks})

@@ -1,0 +1,3 @@
+MATCH (forgotten:Petrilens:Forgotten)
+WHERE forgotten.named IN $named
+DETACH DELETE forgotten

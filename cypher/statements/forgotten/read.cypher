@@ -1,0 +1,2 @@
+MATCH (forgotten:Petrilens:Forgotten)
+RETURN forgotten.named AS named, forgotten.marks AS marks

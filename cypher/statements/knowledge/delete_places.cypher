@@ -1,0 +1,3 @@
+UNWIND $names AS name
+MATCH (place:Petrilens {name: name})
+DETACH DELETE place

@@ -1,0 +1,3 @@
+MATCH (training:Petrilens:Training)
+WHERE training.dataset IN $names
+DETACH DELETE training

@@ -1,0 +1,3 @@
+UNWIND $names AS name
+MATCH (concept:Petrilens {name: name})
+RETURN properties(concept) AS concept

@@ -1,0 +1,7 @@
+MATCH (concept:Petrilens:Concept)
+CALL (concept) {
+  MATCH (annotation:Petrilens {concept: concept.name})
+  WHERE annotation.truth >= $min_truth
+  RETURN count(*) AS photos
+}
+RETURN concept.name AS concept, photos

@@ -1,0 +1,9 @@
+// A concept that comes back finds the annotations that outlived its node.
+UNWIND $rows AS row
+MERGE (concept:Petrilens {name: row.name})
+SET concept:Concept, concept += row
+WITH concept
+WHERE NOT EXISTS { (concept)<-[:OF]-() }
+MATCH (annotation:Petrilens:Annotation {concept: concept.name})
+WHERE annotation.truth >= 0 AND NOT EXISTS { (annotation)-[:OF]->() }
+CREATE (annotation)-[:OF]->(concept)

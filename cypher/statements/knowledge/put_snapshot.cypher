@@ -1,0 +1,2 @@
+MERGE (snapshot:Petrilens {meta: 'snapshot'})
+SET snapshot:Snapshot, snapshot.items = $items

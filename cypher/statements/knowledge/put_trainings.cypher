@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+MERGE (training:Petrilens:Training {dataset: row.dataset})
+SET training = row

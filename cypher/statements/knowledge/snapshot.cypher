@@ -1,0 +1,2 @@
+MATCH (snapshot:Petrilens {meta: 'snapshot'})
+RETURN snapshot.items AS items

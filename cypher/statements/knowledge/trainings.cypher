@@ -1,0 +1,3 @@
+MATCH (training:Petrilens:Training)
+WHERE training.dataset IS :: STRING NOT NULL
+RETURN properties(training) AS training

@@ -1,0 +1,3 @@
+MATCH (value:Petrilens:Value)
+WHERE value.name IS :: STRING NOT NULL
+RETURN properties(value) AS value

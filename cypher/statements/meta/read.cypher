@@ -1,0 +1,2 @@
+MATCH (meta:Petrilens {meta: 'library'})
+RETURN properties(meta) AS meta

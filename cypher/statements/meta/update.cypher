@@ -1,0 +1,2 @@
+MATCH (meta:Petrilens {meta: 'library'})
+SET meta += $properties

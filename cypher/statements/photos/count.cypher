@@ -1,0 +1,3 @@
+MATCH (photo:Petrilens)
+WHERE photo.id IS NOT NULL
+RETURN count(*) AS photos

@@ -1,0 +1,5 @@
+MATCH (photo:Petrilens:Replaced)
+RETURN photo.id AS id, photo.last_path AS last_path,
+  EXISTS { (photo)-[:HAS_CORRECTION]->() } AND NOT EXISTS {
+    MATCH (twin:Petrilens {pixel_id: photo.pixel_id}) WHERE NOT twin:Replaced
+  } AS holds_corrections

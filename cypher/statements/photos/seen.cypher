@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (photo:Petrilens {id: id})
+RETURN id, photo.setting AS setting, photo.model AS model

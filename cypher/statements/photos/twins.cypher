@@ -1,0 +1,5 @@
+// The same image data, with any metadata.
+UNWIND $ids AS id
+MATCH (photo:Petrilens {id: id})
+MATCH (twin:Petrilens {pixel_id: photo.pixel_id})
+RETURN DISTINCT twin.id AS id

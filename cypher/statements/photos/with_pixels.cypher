@@ -1,0 +1,3 @@
+MATCH (photo:Petrilens {pixel_id: $pixel_id})
+RETURN photo.id AS id
+ORDER BY photo.missing, id

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT petrilens_meta IF NOT EXISTS FOR (n:Petrilens) REQUIRE n.meta IS UNIQUE

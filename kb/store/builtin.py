@@ -1,0 +1,27 @@
+"""Keeping the built-in knowledge in the graph up to date."""
+
+from petrilens.kb.knowledge import Knowledge
+from petrilens.kb.revising import merge_builtin
+from petrilens.kb.store import meta
+from petrilens.kb.store.applying import apply
+from petrilens.kb.store.corrections import count_corrections
+from petrilens.kb.store.packing import pack, unpack
+from petrilens.kb.store.pulling import pull
+from petrilens.kb.store.running import Transaction, column, run
+
+
+def snapshot(tx: Transaction) -> Knowledge:
+    """The built-in knowledge as last installed. Where the graph differs, the user made it so."""
+    return unpack(next(iter(column(tx, "knowledge/snapshot")), None))
+
+
+def install_builtin(tx: Transaction, builtin: Knowledge, digest: str) -> None:
+    if meta.lock(tx).builtin == digest:
+        return
+    ours = pull(tx)
+    merged = merge_builtin(snapshot(tx), builtin, ours, count_corrections(tx))
+    apply(tx, ours, merged)
+    run(tx, "knowledge/put_snapshot", items=pack(builtin))
+    meta.update(tx, builtin=digest)
+    if merged != ours:
+        meta.unsettle(tx, everything=bool(run(tx, "photos/ids", after="", limit=1)))

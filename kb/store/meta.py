@@ -1,0 +1,161 @@
+"""The library's one Meta node: its format, its write lock, and the inference that is still owed."""
+
+import uuid
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from petrilens.cypher import statement
+from petrilens.errors import DatabaseError
+from petrilens.kb.server.connection import Graph
+from petrilens.kb.store.running import Transaction, run
+
+FORMAT = 1
+
+MIGRATIONS: Mapping[int, Callable[[Graph], None]] = {}
+"""`MIGRATIONS[n]` turns format n into n + 1. It is run again if it was interrupted."""
+
+_SCHEMA = ("meta", "id", "name", "path", "pixel_id", "taken", "concept_truth", "photo_concept")
+
+
+class StaleError(Exception):
+    """Another command wrote what this transaction relied on. Read it again and retry."""
+
+
+@dataclass(frozen=True)
+class Unsettled:
+    """Where the stored annotations may lag behind a change that is already committed."""
+
+    everything: bool = False
+    concepts: frozenset[str] = frozenset()
+    photos: frozenset[str] = frozenset()
+
+    def __bool__(self) -> bool:
+        return bool(self.everything or self.concepts or self.photos)
+
+
+@dataclass(frozen=True)
+class Meta:
+    """`revision` changes with the knowledge and the examples; `builtin` is a digest of files."""
+
+    format: int
+    revision: str
+    builtin: str
+    exclude: tuple[str, ...]
+    unsettled: Unsettled
+    restoring: str | None
+
+
+def _meta(properties: Mapping[str, Any]) -> Meta:
+    version = properties.get("format", FORMAT)
+    refuse_newer(version, "This library")
+    return Meta(
+        format=version,
+        revision=properties.get("revision", ""),
+        builtin=properties.get("builtin", ""),
+        exclude=tuple(properties.get("exclude", ())),
+        unsettled=Unsettled(
+            properties.get("unsettled", False),
+            frozenset(properties.get("unsettled_concepts", ())),
+            frozenset(properties.get("unsettled_photos", ())),
+        ),
+        restoring=properties.get("restoring"),
+    )
+
+
+def refuse_newer(version: object, what: str) -> None:
+    if not isinstance(version, int) or version > FORMAT:
+        raise DatabaseError(
+            f"{what} has format {version}, and this petrilens reads up to format {FORMAT}. "
+            "Upgrade petrilens."
+        )
+
+
+def refuse_half_restored(meta: Meta, restore: str | None = None) -> None:
+    """Only the `restore` that is under way may use a library that is being restored."""
+    if meta.restoring != restore:
+        raise DatabaseError(
+            "This library is being restored, or its restore was interrupted. "
+            "Wait for it, or run `petrilens restore FILE` again."
+        )
+
+
+def read_meta(graph: Graph) -> Meta | None:
+    """None for a database that holds no library yet."""
+    rows = graph.read(statement("meta/read"))
+    return _meta(rows[0]["meta"]) if rows else None
+
+
+def peek(tx: Transaction) -> Meta:
+    return _only(run(tx, "meta/read"))
+
+
+def lock(tx: Transaction, restore: str | None = None) -> Meta:
+    """Wait for the other writers. The lock is held until the transaction ends."""
+    meta = lock_unchecked(tx)
+    refuse_half_restored(meta, restore)
+    return meta
+
+
+def lock_unchecked(tx: Transaction) -> Meta:
+    return _only(run(tx, "meta/lock"))
+
+
+def _only(rows: list[Any]) -> Meta:
+    if not rows:
+        raise DatabaseError("The library was emptied while this command ran. Run it again.")
+    return _meta(rows[0]["meta"])
+
+
+def update(tx: Transaction, **properties: object) -> None:
+    """Set properties of Meta; None removes one."""
+    run(tx, "meta/update", properties=properties)
+
+
+def create_schema(graph: Graph) -> None:
+    for name in (*_SCHEMA, "await"):
+        graph.write(statement(f"schema/{name}"))
+
+
+def create(graph: Graph) -> Meta:
+    """Give the database a library, unless it has one."""
+    create_schema(graph)
+    graph.write(statement("meta/create"), format=FORMAT)
+    return graph.transact(peek)
+
+
+def migrate(graph: Graph, meta: Meta) -> None:
+    for version in range(meta.format, FORMAT):
+        if version not in MIGRATIONS:
+            raise DatabaseError(f"This library has the unknown format {version}. Restore a backup.")
+        MIGRATIONS[version](graph)
+        graph.write(statement("meta/update"), properties={"format": version + 1})
+
+
+def unsettle(
+    tx: Transaction,
+    *,
+    everything: bool = False,
+    concepts: Iterable[str] = (),
+    photos: Iterable[str] = (),
+) -> None:
+    """Record, with the change itself, what must be inferred again, so that no crash loses it."""
+    owed = lock(tx).unsettled
+    update(
+        tx,
+        revision=str(uuid.uuid4()),
+        unsettled=owed.everything or everything,
+        unsettled_concepts=sorted(owed.concepts.union(concepts)),
+        unsettled_photos=sorted(owed.photos.union(photos)),
+    )
+
+
+def settled(tx: Transaction, revision: str) -> None:
+    """Clear what was owed at `revision`. After a later change it all stays owed."""
+    if lock(tx).revision == revision:
+        update(tx, unsettled=None, unsettled_concepts=None, unsettled_photos=None)
+
+
+def photos_changed(tx: Transaction) -> None:
+    """Tell the caches of photo vectors that photos were added, seen again or removed."""
+    update(tx, photos_revision=str(uuid.uuid4()))
