@@ -15,11 +15,14 @@ from petrilens.vision.formats import HEAD_BYTES, PHOTO_SUFFIXES, container_of
 
 
 @contextmanager
-def write_atomically(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO]:
+def write_atomically(
+    path: Path, *, overwrite: bool = True, own_image: bool = False
+) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block ends well and the data is on disk.
 
     A file that is replaced keeps its mode and owner, and a link to it stays a link. An image is
-    never replaced. A pipe or terminal, such as /dev/stdout, is written to directly.
+    never replaced, unless the caller knows it for its `own_image`. A pipe or terminal, such as
+    /dev/stdout, is written to directly.
     """
     try:
         if path.is_fifo() or path.is_char_device():
@@ -27,7 +30,7 @@ def write_atomically(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO
                 yield stream
             return
         target = Path(os.path.realpath(path))
-        _check(target, overwrite)
+        _check(target, overwrite, own_image)
         target.parent.mkdir(parents=True, exist_ok=True)
         with _replacing(target) as file:
             yield file
@@ -38,12 +41,12 @@ def write_atomically(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO
         raise PetrilensError(f"Cannot write {path_to_text(path)}: {cause}") from error
 
 
-def _check(target: Path, overwrite: bool) -> None:
+def _check(target: Path, overwrite: bool, own_image: bool) -> None:
     if not target.exists():
         return
     with target.open("rb") as file:
         is_image = container_of(file.read(HEAD_BYTES)) or target.suffix.lower() in PHOTO_SUFFIXES
-    if is_image:
+    if is_image and not own_image:
         raise FileExistsError(
             errno.EEXIST, "it is an image, which is never replaced: pick a new name"
         )

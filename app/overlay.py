@@ -2,19 +2,21 @@
 
 import colorsys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageFont
 from scipy.ndimage import distance_transform_edt, maximum_filter, minimum_filter
 
 from petrilens.atomic import write_atomically
-from petrilens.errors import UsageError
+from petrilens.errors import UnreadablePhotoError, UsageError
 from petrilens.vision.decoding import read_picture
 from petrilens.vision.masks import refine
+from petrilens.vision.opening import open_image, open_photo
 from petrilens.vision.sight import NO_REGION, Pixels
 
 SIDES = (640, 1280)
@@ -24,6 +26,7 @@ TINT = 0.3
 MAX_CAPTION = 40
 
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
+_SIGNATURE = "petrilens overlay"
 _GOLDEN_TURN = 0.381966
 _PLACING_STEP = 4
 
@@ -38,7 +41,7 @@ def draw_overlay(path: Path, labels: Pixels, captions: Sequence[str]) -> Image.I
     """
     photo = _fitted(Image.fromarray(read_picture(path, SIDES[1] * 2 // 3).pixels))
     groups, texts = _grouped(labels, captions)
-    fine = refine(np.asarray(photo), groups)
+    fine = refine(np.asarray(photo.filter(ImageFilter.BoxBlur(2))), groups)  # Grain frays outlines.
     colours = np.zeros((NO_REGION + 1, 3), dtype=np.uint8)
     for group in range(len(texts)):
         colours[group] = 255 * np.array(
@@ -57,11 +60,19 @@ def draw_overlay(path: Path, labels: Pixels, captions: Sequence[str]) -> Image.I
 
 
 def save_overlay(image: Image.Image, file: Path) -> None:
-    """Write it in the format that the suffix names. No image is ever replaced."""
+    """Write it in the format that the suffix names. It replaces no image but an overlay."""
     if file.suffix.lower() not in _FORMATS:
         raise UsageError(f"Cannot tell the format of {file.name!r}: end it in .png, .jpg or .webp")
-    with write_atomically(file) as stream:
-        image.save(stream, _FORMATS[file.suffix.lower()], quality=92)
+    exif = Image.Exif()
+    exif[ExifTags.Base.Software] = _SIGNATURE
+    with write_atomically(file, own_image=_is_overlay(file)) as stream:
+        image.save(stream, _FORMATS[file.suffix.lower()], quality=92, exif=exif)
+
+
+def _is_overlay(file: Path) -> bool:
+    with suppress(UnreadablePhotoError), open_photo(file) as stream:
+        return Image.Image.getexif(open_image(stream)).get(ExifTags.Base.Software) == _SIGNATURE
+    return False
 
 
 def _fitted(photo: Image.Image) -> Image.Image:

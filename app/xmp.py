@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from petrilens.atomic import write_atomically
@@ -113,10 +114,14 @@ def _merge(packet: Packet, wanted: list[Hierarchy]) -> None:
         packet.set_items(field, kept + _joined(field, wanted), _ARRAYS[field])
     written = keywords.written_flat()
     flat = [word for word in packet.items(FLAT) if word not in written]
-    present = {word.casefold() for word in flat}
+    # A word of the user's hierarchies is not added, as it could not be told from theirs again.
+    present = {word.casefold() for word in chain(flat, *user)}
     new = dict.fromkeys(path[-1] for path in wanted if path[-1].casefold() not in present)
     packet.set_items(FLAT, [*flat, *new], _ARRAYS[FLAT])
 
 
 def _joined(field: str, hierarchies: Sequence[Hierarchy]) -> list[str]:
-    return [SEPARATORS[field].join(hierarchy) for hierarchy in hierarchies]
+    """A word that holds this list's separator gets the other one in its place, as in Immich."""
+    separator = SEPARATORS[field]
+    other = "/" if separator == "|" else "|"
+    return [separator.join(word.replace(separator, other) for word in path) for path in hierarchies]

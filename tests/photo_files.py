@@ -1,0 +1,70 @@
+"""Small photo files whose right reading is known."""
+
+import shutil
+import subprocess
+from io import BytesIO
+
+import numpy as np
+import pillow_heif
+import pytest
+import tifffile
+from PIL import Image
+
+pillow_heif.register_heif_opener()
+
+CORNERS = np.array([[[220, 30, 30], [30, 200, 30]], [[30, 30, 220], [230, 220, 40]]], np.uint8)
+
+needs_exiftool = pytest.mark.skipif(
+    not shutil.which("exiftool"), reason="exiftool is not installed"
+)
+
+
+def exiftool(*arguments):
+    command = ["exiftool", "-q", *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def quadrants(width=96, height=64):
+    return Image.fromarray(CORNERS).resize((width, height), Image.Resampling.NEAREST)
+
+
+def shows_quadrants(pixels):
+    height, width = pixels.shape[:2]
+    seen = pixels[np.ix_([height // 4, 3 * height // 4], [width // 4, 3 * width // 4])]
+    return np.abs(seen.astype(int) - CORNERS).max() < 30
+
+
+def noise(width=96, height=64, seed=0):
+    return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (height, width, 3), "u1"))
+
+
+def encoded(image, kind="JPEG", **options):
+    stream = BytesIO()
+    image.save(stream, kind, **options)
+    return stream.getvalue()
+
+
+def saved(path, image=None, kind="JPEG", **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encoded(image or quadrants(), kind, **options))
+    return path
+
+
+def exif(orientation=1, taken=None, zone=None):
+    tags = Image.Exif()
+    tags[0x0112] = orientation
+    tags[0x8769] = {tag: text for tag, text in ((0x9003, taken), (0x9011, zone)) if text}
+    return tags.tobytes()
+
+
+def dng(path, orientation=1, preview=None):
+    """A 480×320 sensor that is bright on its left half."""
+    sensor = np.full((320, 480), 2000, np.uint16)
+    sensor[:, :240] = 40000
+    camera = [(50706, "B", 4, (1, 4, 0, 0)), (271, "s", 0, "Maker"), (274, "H", 1, orientation)]
+    mosaic = [(33421, "H", 2, (2, 2)), (33422, "B", 4, (0, 1, 1, 2))]
+    with tifffile.TiffWriter(path) as file:
+        if preview:
+            file.write(np.asarray(preview), subfiletype=1, subifds=1, extratags=camera)
+        file.write(sensor, photometric="cfa", extratags=mosaic + ([] if preview else camera))
+    return path
