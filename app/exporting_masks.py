@@ -78,5 +78,5 @@ def _mask(photo: ExportedPhoto, names: Sequence[str]) -> Image.Image:
     if photo.region_truths is None:
         raise UnreadablePhotoError("it has no classified region: annotate it again")
     lines = np.flatnonzero([not is_void(name) for name in names])
-    truths = photo.region_truths([names[line] for line in lines])
+    truths = photo.region_truths([names[line] for line in lines.tolist()])
     return painted(photo, lines[truths.argmax(axis=1)], deep=len(names) > MAX_SHALLOW_CLASSES)

@@ -3,7 +3,9 @@
 import hashlib
 import os
 import re
+from io import BufferedReader
 from pathlib import Path
+from typing import cast
 
 _ID_LENGTH = 32
 _ESCAPE = "\N{REPLACEMENT CHARACTER}"
@@ -16,7 +18,7 @@ def photo_id(path: Path) -> str:
     from petrilens.vision.opening import open_photo  # Pillow stays off the path of `search`.
 
     with open_photo(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:_ID_LENGTH]  # type: ignore[arg-type]
+        return hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()[:_ID_LENGTH]
 
 
 def pixel_id(path: Path) -> str:
