@@ -17,7 +17,7 @@ from petrilens.results import Annotated
 from petrilens.runner import Runner
 from petrilens.scanning import real_path, scan
 from petrilens.triage import Backlog, Gate, Tally, Wanted, changed_files
-from petrilens.vision.encoder import MODEL
+from petrilens.vision.checkpoint import MODEL
 from petrilens.workspace import Workspace
 
 _BACKLOG_IN_MEMORY = 8 << 20

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from petrilens.inference.findings import Corrections, Examples
 from petrilens.inference.reasoner import Reasoner
-from petrilens.kb.knowledge import Knowledge
+from petrilens.kb.knowledge import Concept, Knowledge
 from petrilens.kb.names import Lexicon
 from petrilens.kb.revising import in_range
 from petrilens.kb.store import annotations, meta, photos
@@ -21,8 +21,9 @@ from petrilens.kb.store.pulling import pull
 from petrilens.kb.store.running import Transaction
 from petrilens.locating import annotatable
 from petrilens.observing import build_reasoner
+from petrilens.progress import Progress
 from petrilens.stored import stored_annotations, stored_regions, unpack_sight
-from petrilens.vision.encoder import MODEL
+from petrilens.vision.checkpoint import MODEL
 from petrilens.vision.sight import DIMENSIONS
 from petrilens.workspace import Workspace
 
@@ -41,6 +42,12 @@ class Reasoning:
     appearance: bool
     lexicon: Lexicon
     reasoner: Reasoner
+
+    def reasoner_with(self, concepts: Sequence[Concept], progress: Progress) -> Reasoner:
+        """The reasoner as it would be if the graph also had these concepts."""
+        if not concepts:
+            return self.reasoner
+        return _reasoner(self.knowledge.plus(concepts), self.examples, self.appearance, progress)
 
     def named_by(self, keywords: Iterable[str]) -> set[str]:
         return {name for keyword in keywords if (name := self.lexicon.find(keyword))}
@@ -63,17 +70,19 @@ def current_reasoning(workspace: Workspace, *, appearance: bool = False) -> Reas
     last = workspace.reasoning
     if last and (last.knowledge, last.examples, last.appearance) == (knowledge, examples, needed):
         return replace(last, revision=revision)
-    reasoner = build_reasoner(
-        in_range(knowledge),
-        _examples(examples, knowledge),
-        appearance=needed,
-        progress=workspace.progress,
-    )
+    reasoner = _reasoner(knowledge, examples, needed, workspace.progress)
     lexicon = annotatable(knowledge)
     workspace.reasoning = built = Reasoning(
         revision, knowledge, examples, needed, lexicon, reasoner
     )
     return built
+
+
+def _reasoner(
+    knowledge: Knowledge, examples: ExampleVectors, appearance: bool, progress: Progress
+) -> Reasoner:
+    taught = _examples(examples, knowledge)
+    return build_reasoner(in_range(knowledge), taught, appearance=appearance, progress=progress)
 
 
 def _examples(vectors: ExampleVectors, knowledge: Knowledge) -> dict[str, Examples]:

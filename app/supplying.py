@@ -30,7 +30,7 @@ class Supply:
         self._ids = photos.ids_by_path(workspace.graph) if query is None else self._matching(query)
         parents = arcs(workspace.knowledge().relations("is_a"))
         self._ancestors = cache(partial(_ancestors, parents))
-        self._reasoner = cache(self._build_reasoner)
+        self._reasoner_for = cache(self._build_reasoner)
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -73,13 +73,21 @@ class Supply:
             region_truths=partial(self._region_truths, sight),
         )
 
-    def _region_truths(self, sight: Sight, classes: Sequence[str]) -> Floats:
-        return self._reasoner().region_truths(sight, classes)
+    def _region_truths(self, sight: Sight, words: Sequence[str]) -> Floats:
+        reasoner, concepts = self._reasoner_for(tuple(words))
+        return reasoner.region_truths(sight, concepts)
 
-    def _build_reasoner(self) -> "Reasoner":
-        from petrilens.reasoning import current_reasoning  # Keywords and tables need no model.
+    def _build_reasoner(self, words: tuple[str, ...]) -> "tuple[Reasoner, list[str]]":
+        """Words mean what they would in `load`. One that is no concept looks like its name."""
+        from petrilens.loader.vocabulary import Vocabulary  # Keywords and tables need neither.
+        from petrilens.reasoning import current_reasoning
 
-        return current_reasoning(self._workspace).reasoner
+        reasoning = current_reasoning(self._workspace)
+        vocabulary = Vocabulary.of(words, reasoning.knowledge, "")
+        for concept in vocabulary.new:
+            self._workspace.warn(f"'{concept.name}' is no concept, so it is matched by its name.")
+        reasoner = reasoning.reasoner_with(vocabulary.new, self._workspace.progress)
+        return reasoner, [vocabulary.concept_of[word] for word in words]
 
 
 def _ancestors(parents: Arcs, concept: str) -> tuple[str, ...]:

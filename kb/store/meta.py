@@ -15,7 +15,7 @@ FORMAT = 1
 MIGRATIONS: Mapping[int, Callable[[Graph], None]] = {}
 """`MIGRATIONS[n]` turns format n into n + 1. It is run again if it was interrupted."""
 
-_SCHEMA = ("meta", "id", "name", "path", "pixel_id", "taken", "concept_truth", "photo_concept")
+_SCHEMA = ("meta", "id", "name", "path", "pixel_id", "concept_truth", "photo_concept")
 
 
 class StaleError(Exception):

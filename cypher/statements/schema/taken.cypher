@@ -1,1 +1,0 @@
-CREATE INDEX petrilens_taken IF NOT EXISTS FOR (n:Petrilens) ON (n.taken)
