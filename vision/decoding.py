@@ -87,9 +87,9 @@ def _reduced(image: Image.Image, min_side: int) -> Image.Image:
     # A progressive JPEG keeps all its coefficients in memory, however small the output.
     with room_for(whole if image.info.get("progressive") else image.width * image.height):
         image.load()
-        plain = to_eight_bits(image)
-        factor = min(plain.size) // min_side
-        small = plain.reduce(factor) if factor > 1 else plain
+        factor = max(1, min(image.size) // min_side)
+        small = to_eight_bits(image).reduce(factor)
+        image.close()  # Frees the whole image before the next thread's turn.
     return to_srgb(small, image.info.get("icc_profile"))
 
 
