@@ -34,6 +34,8 @@ if Image.MAX_IMAGE_PIXELS is not None:
 PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, MAX_METADATA_BYTES)
 warnings.filterwarnings("ignore", module=r"PIL\.(Tiff|Jpeg)ImagePlugin", category=UserWarning)
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+# glibc keeps freed blocks of up to 32 MiB for the thread that held them, and returns larger ones.
+Image.core.set_block_size(64 * 2**20)
 
 
 @contextmanager
