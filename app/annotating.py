@@ -57,7 +57,7 @@ def annotate(
     gate = Gate(graph.transact(lambda tx: _still_forgotten(tx, roots)), roots)
     with (
         activity.published(workspace.subfolder(activity.FOLDER), workspace.progress) as progress,
-        SpooledTemporaryFile(_BACKLOG_IN_MEMORY, dir=workspace.folder) as spool,
+        SpooledTemporaryFile(_BACKLOG_IN_MEMORY, dir=str(workspace.folder)) as spool,
     ):
         backlog = Backlog(spool)
         for changed in changed_files(graph, scanned, wanted, gate, tally, progress):

@@ -8,7 +8,7 @@ from petrilens.changing import change
 from petrilens.errors import KnowledgeError, PetrilensError, UsageError
 from petrilens.identity import path_to_text, text_to_path
 from petrilens.kb.check import check
-from petrilens.kb.knowledge import USER, Concept, Item, Knowledge, Relation
+from petrilens.kb.knowledge import USER, Concept, Item, Kind, Knowledge, Relation
 from petrilens.kb.names import Lexicon, normalise
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import photos
@@ -76,7 +76,7 @@ def _taught(
         if known.kind == "attribute" or (instance and known.kind != "instance"):
             raise KnowledgeError(f"'{name}' is taken by a concept of another kind. Choose another.")
     else:
-        kind = "instance" if instance else "image"
+        kind: Kind = "instance" if instance else "image"
         items.append(Concept(name, kind, looks=(name,) if by_name else (), origin=USER))
         items += _giving_up(old, name)
     if parent is not None:

@@ -1,7 +1,6 @@
 """The command line: its JSON keys, its exit codes, and its docs."""
 
 import io
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -81,7 +80,7 @@ def test_the_main_job_in_json_and_for_people(graph, run, album, tmp_path, monkey
     (copies / "rocket.jpg").write_text("mine")
     for _ in range(2):
         assert run("search", "rocket", "--copy-to", copies).code == 0
-    assert sorted(os.listdir(copies)) == ["rocket-2.jpg", "rocket.jpg"]
+    assert sorted(path.name for path in copies.iterdir()) == ["rocket-2.jpg", "rocket.jpg"]
     assert (copies / "rocket.jpg").read_text() == "mine"
 
     assert run("export", "xmp", "--dry-run").code == 0 and not list(album.glob("*.xmp"))

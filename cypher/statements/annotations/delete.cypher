@@ -1,4 +1,5 @@
 UNWIND $rows AS row
-MATCH (:Petrilens {id: row.id})-[:HAS_ANNOTATION]->(annotation:Petrilens)
+MATCH (photo:Petrilens {id: row.id})-[:HAS_ANNOTATION]->(annotation:Petrilens)
+USING INDEX SEEK photo:Petrilens(id)
 WHERE annotation.concept IN row.concepts
 DETACH DELETE annotation

@@ -1,3 +1,4 @@
 UNWIND $rows AS row
-MATCH (:Petrilens {id: row.id})-[:HAS_REGION]->(region:Petrilens)
+MATCH (photo:Petrilens {id: row.id})-[:HAS_REGION]->(region:Petrilens)
+USING INDEX SEEK photo:Petrilens(id)
 SET region.label = row.regions[region.index][0], region.truth = row.regions[region.index][1]

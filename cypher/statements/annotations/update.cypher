@@ -1,5 +1,6 @@
 UNWIND $rows AS row
-MATCH (:Petrilens {id: row.id})-[:HAS_ANNOTATION]->(annotation:Petrilens)
+MATCH (photo:Petrilens {id: row.id})-[:HAS_ANNOTATION]->(annotation:Petrilens)
+USING INDEX SEEK photo:Petrilens(id)
 WITH annotation, row.annotations[annotation.concept] AS properties
 WHERE properties IS NOT NULL
 SET annotation += properties

@@ -3,6 +3,7 @@ UNWIND $ids AS id
 MATCH (photo:Petrilens {id: id})
 WHERE NOT EXISTS { (photo)-[:HAS_CORRECTION]->() }
 MATCH (twin:Petrilens {pixel_id: photo.pixel_id})-[:HAS_CORRECTION]->(correction)
+USING INDEX SEEK twin:Petrilens(pixel_id)
 WITH photo, correction.about AS about, head(collect(correction)) AS correction
 CREATE (photo)-[:HAS_CORRECTION]->(copy:Petrilens:Correction {about: about, holds: correction.holds})
 WITH correction, copy

@@ -1,4 +1,5 @@
 UNWIND $ids AS id
-MATCH (:Petrilens {id: id})-[:HAS_CORRECTION]->(correction)
+MATCH (photo:Petrilens {id: id})-[:HAS_CORRECTION]->(correction)
+USING INDEX SEEK photo:Petrilens(id)
 RETURN DISTINCT
   coalesce([(correction)-[:ABOUT]->(concept) | concept.name][0], correction.about) AS concept

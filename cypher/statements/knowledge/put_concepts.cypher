@@ -5,5 +5,6 @@ SET concept:Concept, concept += row
 WITH concept
 WHERE NOT EXISTS { (concept)<-[:OF]-() }
 MATCH (annotation:Petrilens:Annotation {concept: concept.name})
+USING INDEX SEEK annotation:Petrilens(concept, truth)
 WHERE annotation.truth >= 0 AND NOT EXISTS { (annotation)-[:OF]->() }
 CREATE (annotation)-[:OF]->(concept)

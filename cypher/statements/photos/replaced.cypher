@@ -1,5 +1,7 @@
 MATCH (photo:Petrilens:Replaced)
 RETURN photo.id AS id, photo.last_path AS last_path,
   EXISTS { (photo)-[:HAS_CORRECTION]->() } AND NOT EXISTS {
-    MATCH (twin:Petrilens {pixel_id: photo.pixel_id}) WHERE NOT twin:Replaced
+    MATCH (twin:Petrilens {pixel_id: photo.pixel_id})
+    USING INDEX SEEK twin:Petrilens(pixel_id)
+    WHERE NOT twin:Replaced
   } AS holds_corrections
