@@ -7,13 +7,16 @@ import argparse
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse.linalg import ArpackError
 from scipy.stats import skew
 from skimage.color import rgb2lab
 from skimage.graph import cut_normalized, rag_mean_color
@@ -107,8 +110,14 @@ def _accuracy(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Row]:
 
 
 def _against_stock(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Row]:
-    ours, our_time = _timed(see_classic, photos)
-    stock, stock_time = _timed(_see_stock, photos)
+    """The photos on which the stock eigensolver gives up are left out for both."""
+    results = []
+    for photo in photos:
+        with suppress(ArpackError):
+            results.append((photo, *_timed(see_classic, photo), *_timed(_see_stock, photo)))
+    yield "Photos on which stock scikit-image fails", len(photos) - len(results), ""
+    photos, ours, our_times, stock, stock_times = zip(*results, strict=True)
+    our_time, stock_time = fmean(our_times), fmean(stock_times)
     yield "Classic segmenting and describing: CPU ms a photo", our_time, ""
     yield "Stock scikit-image: CPU ms a photo", stock_time, ""
     yield "Classic speed over stock scikit-image", stock_time / our_time, "≥ 5"
@@ -119,11 +128,9 @@ def _against_stock(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[
         yield f"{subset}: pixel accuracy", scores.pixels, target
 
 
-def _timed(see: Callable[[Pixels], Sight], photos: Sequence[Photo]) -> tuple[list[Sight], float]:
-    see(photos[0].pixels)
+def _timed(see: Callable[[Pixels], Sight], photo: Photo) -> tuple[Sight, float]:
     start = time.process_time()
-    sights = [see(photo.pixels) for photo in photos]
-    return sights, 1000 * (time.process_time() - start) / len(photos)
+    return see(photo.pixels), 1000 * (time.process_time() - start)
 
 
 def _net(photos: Sequence[LabelledSight], options: ClassicOptions | None = None) -> Model:
