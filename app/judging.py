@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from petrilens.exporting_pixels import DETAIL_SIDE
 from petrilens.inference.reasoner import Reasoner
 from petrilens.loader.datasets.dataset import VOID, DescribedPhoto, LabelledPhoto, Sample
 from petrilens.loader.scores import accuracy, choose_words, confusion_of, majority_labels
@@ -109,7 +110,6 @@ class Judge:
         if (mask == VOID).all():
             return Counter(), Counter()
         regions = confusion_of(majority_labels(sight, mask), chosen, classes)
-        pixels = read_picture(photo.path, min(mask.shape)).pixels
-        if pixels.shape[:2] != mask.shape:
-            pixels = np.asarray(Image.fromarray(pixels).resize(mask.shape[::-1]))
-        return regions, confusion_of(mask, paint(pixels, sight.labels, chosen), classes)
+        painted = paint(read_picture(photo.path, DETAIL_SIDE).pixels, sight.labels, chosen)
+        given = Image.fromarray(painted).resize(mask.shape[::-1], Image.Resampling.NEAREST)
+        return regions, confusion_of(mask, np.asarray(given), classes)
