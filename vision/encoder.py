@@ -1,7 +1,5 @@
 """The image tower: one forward pass gives a vector for the photo and one for each patch."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,18 +7,18 @@ from petrilens.progress import Progress, silent
 from petrilens.vision.checkpoint import MODEL as MODEL
 from petrilens.vision.checkpoint import built
 from petrilens.vision.runtime import Session
-from petrilens.vision.sight import Floats, Pixels, quantise, unit
-from petrilens.vision.tokens import SIDE, STAGES, merge, model_pixels, patch_rows
+from petrilens.vision.sight import SIDE, Floats, Pixels, quantise, unit
+from petrilens.vision.sight import Glance as Glance
+from petrilens.vision.tokens import STAGES, merge, model_pixels, patch_rows
 
+SHARPNESS = 7.0
+"""How fast one patch's say in another's vector falls with the difference of their tokens."""
 
-@dataclass(frozen=True, eq=False)
-class Glance:
-    """One look at a photo, before any knowledge is applied."""
+REACH = 3.0
+"""How fast it falls with their distance: a standard deviation, in patches."""
 
-    pixels: Pixels
-    vector: NDArray[np.int8]
-    patches: NDArray[np.int8]
-    likeness: NDArray[np.float16]
+_ROWS, _COLUMNS = np.divmod(np.arange(SIDE * SIDE, dtype=np.float32), SIDE)
+_NEARNESS = -((_ROWS[:, None] - _ROWS) ** 2 + (_COLUMNS[:, None] - _COLUMNS) ** 2) / (2 * REACH**2)
 
 
 class ImageEncoder:
@@ -47,10 +45,21 @@ class ImageEncoder:
             weight = np.log(np.bincount(owners), dtype=np.float32).reshape(1, 1, 1, -1)
             extra = {"pool_bias": weight} if stage is self._stages[-1] else {}
             result = stage(tokens=tokens[None], bias=weight.repeat(len(tokens), axis=2), **extra)
-        return Glance(pixels, quantise(result["photo"][0, 0]), quantise(result["out"][0])[owners],
-            np.array(likeness)[[0, 2]].astype(np.float16))
+        patches = _smooth(unit(result["out"][0])[owners], (likeness[0] + likeness[-1]) / 2)
+        return Glance(pixels, quantise(result["photo"][0, 0]), quantise(patches))
 
 
 def _likeness(tokens: Floats, owners: NDArray[np.intp]) -> Floats:
+    """The cosine between each two patches."""
     directions = unit(tokens)
     return np.asarray((directions @ directions.T)[owners][:, owners])
+
+
+def _smooth(patches: Floats, likeness: Floats) -> Floats:
+    """Average each patch with those near it that were alike in the middle layers.
+
+    The last layers use plain patches as scratch space for the whole photo, which makes single
+    vectors noisy. The middle layers still describe what lies at the patch.
+    """
+    weights = np.exp(SHARPNESS * (likeness - 1) + _NEARNESS)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True) @ patches)

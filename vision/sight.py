@@ -19,6 +19,12 @@ NO_REGION = 255
 
 DIMENSIONS = 768
 
+SIDE = 14
+"""The model sees a photo as SIDE × SIDE patches."""
+
+PATCH_HEIGHTS = ((np.arange(SIDE, dtype=np.float32) + 0.5) / SIDE).repeat(SIDE)[:, None]
+"""The descriptor y of each patch, as a column."""
+
 DESCRIPTORS = (
     "size", "x", "y", "width", "height", "boundary", "convexity",
     "l_mean", "a_mean", "b_mean", "l_std", "a_std", "b_std", "l_skew", "a_skew", "b_skew",
@@ -34,6 +40,19 @@ class Picture:
     width: int
     height: int
     taken: datetime | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    """One look at a photo, before any knowledge is applied.
+
+    `pixels` are those that the model saw, `vector` is the photo's, and `patches` has a row for
+    each patch, in reading order.
+    """
+
+    pixels: Pixels
+    vector: NDArray[np.int8]
+    patches: NDArray[np.int8]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,12 +8,10 @@ from sentencepiece import SentencePieceProcessor
 
 from petrilens.progress import Progress
 from petrilens.vision.checkpoint import TOKENIZER, WEIGHTS, fetch
-from petrilens.vision.sight import Floats, Pixels
+from petrilens.vision.sight import SIDE, Floats, Pixels
 
 LAYERS = 12
 PATCH = 16
-SIDE = 14
-"""A photo is SIDE × SIDE patches."""
 
 STAGES = ((range(4), 196), (range(4, 6), 156), (range(6, 8), 126), (range(8, LAYERS), 106))
 """The image tower's layers, and how many tokens they work on. Merging saves a quarter."""

@@ -6,7 +6,7 @@ concepts:
     is_below: {sky: 0.97}
     is_above: {lake: 0.9, field: 0.9}
   rock: {synonyms: [stone], looks: [rock, rocks]}
-  ground: {looks: [ground, bare ground]}
+  ground: {looks: [ground, bare ground], is_below: {sky: 0.97}}
   field: {is_a: open country, looks: [field, open field], is_below: {sky: 0.95}}
   hill: {synonyms: [hillside], looks: [hill, rolling hills]}
   snow: {looks: [snow, snow-covered ground]}

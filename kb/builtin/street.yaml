@@ -1,10 +1,13 @@
 # Roads and what stands along them.
 concepts:
   road:
-    looks: [road, asphalt road, street pavement]
+    looks: [road, asphalt road, road surface]
     is_below: {sky: 0.97, building: 0.85}
     on_bottom: {car: 0.5}
-  sidewalk: {synonyms: [pavement]}
+  sidewalk:
+    synonyms: [pavement]
+    looks: [sidewalk, sidewalk along a street]
+    is_below: {building: 0.9, sky: 0.97, person: 0.6}
   path: {synonyms: [trail, footpath], looks: [footpath]}
   parking lot: {synonyms: [car park]}
   railway track:

@@ -1,0 +1,54 @@
+"""Which concepts are kinds or parts of which, as matrices over all places."""
+
+import numpy as np
+from scipy import sparse
+
+from petrilens.inference.net import Indices
+from petrilens.kb.knowledge import Knowledge
+
+
+class Hierarchy:
+    """`kinds[i, j]` is 1 where i is j or a kind of j, and `parts[i, j]` where i is a part of j.
+
+    A part of something is also a part of its kinds, and of what it is a kind of.
+    """
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.concepts = [c for c in knowledge.concepts.values() if c.kind != "attribute"]
+        self.places = tuple(concept.name for concept in self.concepts)
+        self.index = {name: number for number, name in enumerate(self.places)}
+        self.kinds = _closure(self._arcs(knowledge, "is_a"))
+        self.kinds_of = self.kinds.T.tocsr()
+        wholes = self.kinds @ self._arcs(knowledge, "is_part_of")
+        self.parts = (wholes @ (self.kinds + self.kinds_of)).sign()
+
+    def _arcs(self, knowledge: Knowledge, relation: str) -> sparse.csr_array:
+        pairs = [
+            (self.index[r.subject], self.index[r.object])
+            for r in knowledge.relations(relation)
+            if r.truth > 0 and r.subject in self.index and r.object in self.index
+        ]
+        rows, columns = np.array(pairs, np.intp).reshape(-1, 2).T
+        ones = np.ones(len(pairs), np.float32)
+        return sparse.csr_array((ones, (rows, columns)), shape=(len(self.places),) * 2)
+
+    def below(self, place: int) -> Indices:
+        """The place and all its kinds."""
+        start, end = self.kinds_of.indptr[place : place + 2]
+        return np.asarray(self.kinds_of.indices[start:end], np.intp)
+
+    def widest(self, choices: sparse.csr_array) -> sparse.csr_array:
+        """Groups the rows by the one of their marked places that has the most kinds."""
+        breadth = self.kinds.sum(axis=0) + np.linspace(0, 0.5, len(self.places))
+        widest = (choices * breadth).argmax(axis=1) if choices.shape[0] else np.zeros(0, np.intp)
+        groups, group = np.unique(widest, return_inverse=True)
+        ones = np.ones(len(group), np.float32)
+        shape = (len(group), len(groups))
+        return sparse.csr_array((ones, (np.arange(len(group)), group)), shape=shape)
+
+
+def _closure(arcs: sparse.csr_array) -> sparse.csr_array:
+    reach = (arcs + sparse.eye_array(arcs.shape[0], dtype=np.float32, format="csr")).sign()
+    while (further := (reach @ reach).sign()).nnz > reach.nnz:
+        reach = further
+    return reach

@@ -1,0 +1,30 @@
+"""How much whole photos look like a phrase or another photo, with no knowledge at all."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from petrilens.vision.sight import Floats, unit
+
+PHRASE_MIDPOINT, PHRASE_SLOPE = 0.115, 90
+PHOTO_MIDPOINT, PHOTO_SLOPE = 0.79, 35
+"""The cosine at which about half of the photos are a match, and how fast that changes."""
+
+_CHUNK = 512
+"""Rows at a time: as floats they still fit the processor's cache."""
+
+
+def phrase_truths(photos: NDArray[np.int8], phrase: Floats) -> Floats:
+    return np.asarray(expit(PHRASE_SLOPE * (_cosines(photos, phrase) - PHRASE_MIDPOINT)))
+
+
+def photo_truths(photos: NDArray[np.int8], photo: NDArray[np.int8]) -> Floats:
+    return np.asarray(expit(PHOTO_SLOPE * (_cosines(photos, unit(photo)) - PHOTO_MIDPOINT)))
+
+
+def _cosines(photos: NDArray[np.int8], direction: Floats) -> Floats:
+    cosines = np.empty(len(photos), np.float32)
+    for start in range(0, len(photos), _CHUNK):
+        rows = photos[start : start + _CHUNK].astype(np.float32)
+        cosines[start : start + _CHUNK] = rows @ direction / np.sqrt(np.vecdot(rows, rows))
+    return cosines

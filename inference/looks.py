@@ -1,0 +1,111 @@
+"""Recognition with no training, from how near a region lies to the concepts' words.
+
+The constants were fitted by maximum likelihood; docs/method.md says on what.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from petrilens.inference.hierarchy import Hierarchy
+from petrilens.inference.layout import layout_priors
+from petrilens.inference.net import Flags, Indices
+from petrilens.inference.prototypes import Prototypes
+from petrilens.inference.tokens import Curve, Tokens, column, exponentials
+from petrilens.kb.knowledge import Knowledge
+from petrilens.vision.sight import Floats, Sight, unit
+
+REGION_SHARPNESS = 110
+PHOTO_SHARPNESS = 150
+SCENE_SHARPNESS = 100
+"""A token on a prototype falls by a factor of e for each 1 / sharpness of cosine."""
+
+HINT = 80
+"""The sharpness with which the whole photo says which member of a family a region shows."""
+
+VAGUENESS = 16
+"""The handicap of a phrase that lies near all others, and so near every region."""
+
+LEAN = 6.3
+COMMON = 1.2
+THINGS_AGAINST_SCENES = 0.01
+
+REGION_CURVE = Curve(slope=0.78, offset=0.4, size=0.83)
+PHOTO_CURVE = Curve(slope=0.82, offset=0.0)
+SCENE_CURVE = Curve(slope=0.8, offset=1.0)
+DERIVED_CURVE = Curve(slope=0.8, offset=2.5)
+
+OUT_OF_REACH = 0.07
+"""A prototype this much of cosine behind the nearest one gets no token worth the name."""
+
+
+class Looks:
+    """Image classes are looked for in regions and in the whole photo, scenes only in the photo."""
+
+    def __init__(
+        self, knowledge: Knowledge, hierarchy: Hierarchy, phrases: Mapping[str, Floats]
+    ) -> None:
+        self.things = things = Prototypes(
+            hierarchy, phrases, ("image", "instance", "generalization")
+        )
+        self._scenes = Prototypes(hierarchy, phrases, ("scene",))
+        self._derived = Prototypes(hierarchy, phrases, ("derived",))
+        lean, common = layout_priors(knowledge, hierarchy)
+        self._lean, self._prior = LEAN * lean[things.owners], COMMON * common
+        self._handicap = VAGUENESS * things.vectors @ unit(things.vectors.sum(axis=0))
+        self._families = hierarchy.widest(hierarchy.kinds[things.owners])
+        self._family = self._families.indices
+        self._widest_classes = hierarchy.widest(things.trees)
+
+    def _marking(self, vectors: Floats, heights: Floats, photo_cosines: Floats) -> Floats:
+        """The tokens that regions put on the prototypes of image classes. Each row sums to 1.
+
+        A region knows best what family it shows: an animal, a vehicle. The whole photo knows
+        better which animal, so it moves tokens within a family and never between two.
+        """
+        nearness = REGION_SHARPNESS * (vectors @ self.things.vectors.T) - self._handicap
+        own = exponentials(nearness + (0.5 - heights) * self._lean)
+        hinted = own * exponentials(HINT * photo_cosines)
+        marking = hinted * ((own @ self._families) / (hinted @ self._families))[:, self._family]
+        return np.asarray(marking / own.sum(axis=1, keepdims=True))
+
+    def patch_scores(self, patches: Floats, heights: Floats, photo: Floats) -> Floats:
+        """The shares by which regions are drawn: those of tree and dog, not of oak and pug."""
+        marking = self._marking(patches, heights, self.things.vectors @ photo)
+        return np.asarray(marking @ self._widest_classes)
+
+    def tokens(self, sight: Sight) -> Tokens:
+        vectors = unit(sight.vectors)
+        cosines = vectors[:1] @ self.things.vectors.T
+        shares = self.things.shares(self._marking(vectors[1:], column(sight, "y"), cosines))
+        regions = REGION_CURVE(shares, column(sight, "size"), self._prior)
+        photo = PHOTO_CURVE(self.things.shares(exponentials(PHOTO_SHARPNESS * cosines)))
+        return Tokens(shares, regions, photo[0], self._scene_looks(vectors[:1], cosines)[0])
+
+    def _scene_looks(self, photo: Floats, thing_cosines: Floats) -> Floats:
+        """Places compete with each other. A season or a sport can hold in any place.
+
+        The image classes stand for "none of these": a close-up of a pen looks like no place.
+        """
+        cosines = [photo @ group.vectors.T for group in (self._scenes, self._derived)]
+        marking = exponentials(SCENE_SHARPNESS * np.hstack([*cosines, thing_cosines]))
+        scenes, derived, things = np.split(marking, np.cumsum([c.size for c in cosines]), axis=1)
+        none = things.sum()
+        return np.maximum(
+            SCENE_CURVE(self._scenes.shares(scenes, THINGS_AGAINST_SCENES * none)),
+            DERIVED_CURVE(self._derived.shares(derived, scenes.sum() + none)),
+        )
+
+    def within_reach(self, places: Indices, vectors: Floats) -> Flags:
+        """Whether the looks of `places` come near enough to each vector to take a token."""
+        wholes = (self._scenes, self._derived)
+        if any(np.isin(group.owners, places).any() for group in wholes):
+            return np.ones(len(vectors), bool)
+        theirs = self.things.vectors[np.isin(self.things.owners, places)]
+        bar = (vectors @ theirs.T).max(axis=1, initial=-1) + OUT_OF_REACH
+        # Most vectors are ruled out by the first few rivals, so the rest are seldom needed.
+        rivals = self.things.vectors[np.argsort(-self._prior[self.things.owners], kind="stable")]
+        open_ = np.flatnonzero(bar > -0.5)
+        for some in np.split(rivals, [64, 256]):
+            open_ = open_[(vectors[open_] @ some.T).max(axis=1, initial=-1) < bar[open_]]
+        return np.isin(np.arange(len(vectors)), open_)

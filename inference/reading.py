@@ -1,0 +1,90 @@
+"""From a fired net to annotations: which region each came from, and where it lies."""
+
+import numpy as np
+
+from petrilens.inference.evidence import Evidence
+from petrilens.inference.findings import Annotation, Extent, Reading, RegionClass
+from petrilens.inference.hierarchy import Hierarchy
+from petrilens.inference.net import Indices
+from petrilens.inference.semantics import LAMBDA
+from petrilens.inference.tokens import column
+from petrilens.vision.sight import Floats, Sight
+
+SPECIFIC_ENOUGH = 0.6
+"""A region is called by a kind of its class, if that has this much of the class's share."""
+
+FOCUS = 3
+"""A region's say in where a concept lies grows with this power of its token."""
+
+
+def reading(hierarchy: Hierarchy, sight: Sight, evidence: Evidence, truths: Floats) -> Reading:
+    places = np.flatnonzero(truths > LAMBDA)
+    places = places[np.argsort(-truths[places], kind="stable")]
+    open_ = ~evidence.blocked()[: len(truths)]
+    support = lift(hierarchy, evidence.tokens.regions * open_, places)
+    whole = np.array([hierarchy.concepts[p].kind in ("scene", "derived") for p in places], bool)
+    located = (support.max(axis=0, initial=0) > LAMBDA / 10) & ~whole
+    extents = iter(_extents(sight, support[:, located]))
+    regions = iter(support[:, located].argmax(axis=0).tolist() if located.any() else ())
+    confirmed = evidence.confirmed.tolist()
+    annotations = tuple(
+        Annotation(
+            hierarchy.places[place],
+            truth,
+            "user" if place in confirmed else "inferred",
+            next(regions) if somewhere else None,
+            next(extents) if somewhere else None,
+        )
+        for place, truth, somewhere in zip(
+            places.tolist(), truths[places].tolist(), located.tolist(), strict=True
+        )
+    )
+    shares = evidence.tokens.shares * open_
+    return Reading(annotations, _region_classes(hierarchy, shares, evidence.tokens.regions))
+
+
+def lift(hierarchy: Hierarchy, tokens: Floats, places: Indices) -> Floats:
+    """(regions, places): each region's highest token on a place or any of its kinds."""
+    if not len(places):
+        return tokens[:, :0]
+    below = [hierarchy.below(place) for place in places.tolist()]
+    starts = np.cumsum([0, *map(len, below[:-1])])
+    return np.asarray(np.maximum.reduceat(tokens[:, np.concatenate(below)], starts, axis=1))
+
+
+def _region_classes(
+    hierarchy: Hierarchy, shares: Floats, tokens: Floats
+) -> tuple[RegionClass, ...]:
+    if not shares.any():
+        return ()
+    classes = []
+    for share, token in zip(shares, tokens, strict=True):
+        kinds = hierarchy.below(int(share.argmax()))
+        kinds = kinds[share[kinds] >= SPECIFIC_ENOUGH * share[kinds].max()]
+        best = kinds[share[kinds].argmin()]
+        classes.append(RegionClass(hierarchy.places[best], float(token[best])))
+    return tuple(classes)
+
+
+def _extents(sight: Sight, support: Floats) -> list[Extent]:
+    """The centroid weighs all regions. The box holds those with at least half the best token."""
+    if not support.size:
+        return []
+    relative = support / support.max(axis=0)
+    weights = relative**FOCUS * column(sight, "size")
+    centres = np.hstack([column(sight, "x"), column(sight, "y")]).T @ weights / weights.sum(axis=0)
+    boxes, inside = _boxes(sight)[:, None], (relative >= 0.5)[:, :, None]
+    low = np.where(inside, boxes[..., :2], 1).min(axis=0).tolist()
+    high = np.where(inside, boxes[..., 2:], 0).max(axis=0).tolist()
+    return [
+        Extent(x, y, (x0, y0, x1, y1))
+        for (x, y), (x0, y0), (x1, y1) in zip(centres.T.tolist(), low, high, strict=True)
+    ]
+
+
+def _boxes(sight: Sight) -> Floats:
+    masks = sight.labels == np.arange(len(sight.descriptors), dtype=np.uint8)[:, None, None]
+    lines = np.stack([masks.any(axis=1), masks.any(axis=2)], axis=1)
+    side = lines.shape[-1]
+    edges = np.hstack([lines.argmax(axis=2), side - lines[..., ::-1].argmax(axis=2)])
+    return np.asarray(edges / side, np.float32)

@@ -1,0 +1,70 @@
+"""From scored patches to regions."""
+
+import numpy as np
+from numpy.typing import NDArray
+from skimage.measure import label as connected
+
+from petrilens.vision.checkpoint import MODEL
+from petrilens.vision.descriptors import describe
+from petrilens.vision.sight import GRID, SIDE, Floats, Glance, Sight, quantise, unit
+
+Indices = NDArray[np.intp]
+
+MAX_REGIONS = 14
+"""A region takes about 1.3 KB in the graph."""
+
+LEAST_GAIN = 0.35
+"""A class gets a region only if its patches, summed, score this much over their second choice."""
+
+LEAST_APART = 8
+"""A piece with fewer patches than this joins the largest piece of its class."""
+
+_CELL_CENTRES = ((np.arange(GRID) + 0.5) * SIDE / GRID - 0.5).clip(0, SIDE - 1)
+_ENLARGE = np.maximum(1 - np.abs(_CELL_CENTRES[:, None] - np.arange(SIDE)), 0).astype(np.float32)
+_PATCH_OF_CELL = np.arange(SIDE * SIDE).reshape(SIDE, SIDE).repeat(4, axis=0).repeat(4, axis=1)
+
+
+def draw_regions(glance: Glance, scores: Floats) -> Sight:
+    """Group the patches by their best column of `scores`, which has a row for each patch."""
+    scores = scores[:, _worthwhile(scores)]
+    cells = _ENLARGE @ scores.T.reshape(-1, SIDE, SIDE) @ _ENLARGE.T
+    labels = _split(cells.argmax(axis=0))
+    cover = np.zeros((labels.max() + 1, SIDE * SIDE), np.float32)
+    np.add.at(cover, (labels, _PATCH_OF_CELL), 1)
+    # Squaring lets the patches that lie wholly in a region speak for it.
+    vectors = np.vstack([glance.vector, quantise(cover**2 @ unit(glance.patches))])
+    raster = labels.astype(np.uint8)
+    return Sight("default", MODEL, raster, describe(glance.pixels, raster), vectors)
+
+
+def _worthwhile(scores: Floats) -> Indices:
+    """The classes to draw. Those that add the least are dropped, one at a time."""
+    kept = np.unique(scores.argmax(axis=1))
+    while len(kept) > 1:
+        rivals = scores[:, kept]
+        second, best = np.partition(rivals, -2, axis=1)[:, -2:].T
+        gains = np.bincount(rivals.argmax(axis=1), best - second, len(kept))
+        if gains.min() >= LEAST_GAIN and len(kept) <= MAX_REGIONS:
+            break
+        kept = np.delete(kept, gains.argmin())
+    return kept
+
+
+def _split(classes: Indices) -> Indices:
+    """A region for each class, largest first, and one for each further large piece of it."""
+    pieces = connected(classes + 1) - 1
+    sizes = np.bincount(pieces.ravel())
+    class_of = np.zeros(len(sizes), np.intp)
+    class_of[pieces] = classes
+    spare = MAX_REGIONS - len(np.unique(class_of))
+    first: dict[int, int] = {}
+    region_of = np.zeros(len(sizes), np.intp)
+    count = 0
+    for piece in np.argsort(-sizes, kind="stable"):
+        again = class_of[piece] in first
+        if again and (spare <= 0 or sizes[piece] < LEAST_APART * (GRID // SIDE) ** 2):
+            region_of[piece] = first[class_of[piece]]
+        else:
+            first.setdefault(class_of[piece], count)
+            region_of[piece], count, spare = count, count + 1, spare - again
+    return np.asarray(region_of[pieces])
