@@ -66,7 +66,7 @@ class _Ready(Lexer):
     def __init__(self, _: object) -> None:
         pass
 
-    def lex(self, words: Any) -> Iterator[Token]:  # type: ignore[override]
+    def lex(self, words: Sequence[Token]) -> Iterator[Token]:  # type: ignore[override]
         return iter(words)
 
 

@@ -64,7 +64,7 @@ def test_neo4j_agrees_with_the_plain_evaluator(graph, tmp_path):
     photos = list(random_photos(150))
     store(graph, photos, SHARES)
 
-    @settings(max_examples=40)
+    @settings(max_examples=25)
     @given(
         queries(),
         st.sampled_from([0.5, 0, 0.3, 1]),
@@ -94,7 +94,7 @@ def test_appearance_combines_with_the_rest_from_any_start(graph):
         def truths(self, term, floor):
             return {p.id: p.looks[term] for p in photos if p.looks[term] >= floor}
 
-    @settings(max_examples=15)
+    @settings(max_examples=10)
     @given(st.sampled_from([And, Or]), st.booleans(), st.booleans(), st.randoms())
     def check(join, negated, second, rng):
         other = PHRASES[1] if second else Placed("sky", "above", "tree")

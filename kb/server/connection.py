@@ -182,6 +182,11 @@ def _one_line(message: str) -> str:
 
 
 def _driver(login: Login) -> Driver:
+    malformed = DatabaseError(
+        f"PETRILENS_NEO4J_URI is {login.uri!r}. Give it the form bolt://host:7687."
+    )
+    if not login.uri.lower().startswith(("bolt", "neo4j")):
+        raise malformed  # Most likely the address of Neo4j Browser.
     try:
         return GraphDatabase.driver(
             login.uri,
@@ -192,9 +197,7 @@ def _driver(login: Login) -> Driver:
             telemetry_disabled=True,
         )
     except (failures.ConfigurationError, ValueError) as error:
-        raise DatabaseError(
-            f"PETRILENS_NEO4J_URI is {login.uri!r}. Give it the form bolt://host:7687."
-        ) from error
+        raise malformed from error
 
 
 def _rows(transaction: ManagedTransaction, text: str, parameters: Row) -> list[Row]:

@@ -4,39 +4,51 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 from filelock import FileLock, Timeout
 
+from petrilens.kb.server.class_archive import ClassArchive
 from petrilens.kb.server.home import Home, Run
 from petrilens.kb.server.launch import launch
 from petrilens.kb.server.processes import detach, end
 
 _GUARD = "petrilens.kb.server.guard"
 _TICK_SECONDS = 1
+_QUIET_SECONDS = 20
 
 
 def keep(home: Home, jars: Path, idle_seconds: float) -> int:
     """Run Neo4j until it is idle or ends by itself. Returns its exit status in the second case."""
     end(home.java())  # Left over only if its keeper and its guard were both killed.
     home.log.write_bytes(b"")
-    java, port = launch(home, jars)
+    archive = ClassArchive(jars, home.folder)
+    java, port = launch(home, jars, archive.flag())
     process = psutil.Process(java.pid)
     try:
         home.write_run(Run(os.getpid(), java.pid, port))
-        _watch(home, java, port, idle_seconds)
+        for idle in _idle_times(home, java, port):
+            if idle >= idle_seconds:
+                break
+            if idle >= _QUIET_SECONDS:
+                archive.advance()
+            else:
+                archive.pause()
         return java.poll() or 0
     finally:
+        archive.pause()
         end(process)
         java.wait()
 
 
-def _watch(home: Home, java: subprocess.Popen[bytes], port: int, idle_seconds: float) -> None:
+def _idle_times(home: Home, java: subprocess.Popen[bytes], port: int) -> Iterator[float]:
+    """How long the server has been unused, once a tick, for as long as it runs under a guard."""
     guard = None
     last_use, idle_since = None, time.monotonic()
-    while time.monotonic() - idle_since < idle_seconds:
+    while True:
         if guard is None or guard.returncode is not None:
             guard = detach(_GUARD, str(java.pid), folder=home.folder)
         with suppress(subprocess.TimeoutExpired):
@@ -48,6 +60,7 @@ def _watch(home: Home, java: subprocess.Popen[bytes], port: int, idle_seconds: f
             return  # The library was deleted or moved.
         if use != last_use or _has_clients(java.pid, port):
             last_use, idle_since = use, time.monotonic()
+        yield time.monotonic() - idle_since
 
 
 def _has_clients(pid: int, port: int) -> bool:

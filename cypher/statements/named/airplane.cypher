@@ -1,3 +1,3 @@
-// The paper's figure: what an airplane is seen on
+// What an airplane is on (a figure of the paper)
 MATCH path = (:Petrilens:Concept {name: 'airplane'})-[:IS_ON]->(:Petrilens:Concept)
 RETURN path

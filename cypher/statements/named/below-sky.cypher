@@ -1,3 +1,3 @@
-// The paper's figure: what lies below the sky
+// Below the sky (a figure of the paper)
 MATCH path = (:Petrilens:Concept)-[:IS_BELOW]->(:Petrilens:Concept {name: 'sky'})
 RETURN path

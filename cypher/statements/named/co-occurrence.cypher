@@ -1,4 +1,4 @@
-// The things that are most often seen together, in up to 5,000 photos
+// Things most often seen together, in up to 5,000 photos
 MATCH (photo:Petrilens:Photo)
 WITH photo LIMIT 5000
 WITH [(photo)-[:HAS_ANNOTATION]->(annotation)-[:OF]->(concept)

@@ -1,4 +1,4 @@
-// The paper's figure: the descriptor values of sky, once `load` has learnt them
+// Descriptor values of sky, after `load` (a figure of the paper)
 MATCH path = (:Petrilens:Concept {name: 'sky'})-[arc]->(:Petrilens:Value)
 RETURN path
 ORDER BY arc.truth DESC
