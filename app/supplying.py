@@ -70,12 +70,13 @@ class Supply:
             ),
             labels=sight.labels,
             regions=tuple(RegionClass(one.concept or "", one.truth) for one in photo.regions),
-            region_truths=partial(self._region_truths, sight),
+            region_truths=partial(self._region_truths, photo, sight),
         )
 
-    def _region_truths(self, sight: Sight, words: Sequence[str]) -> Floats:
+    def _region_truths(self, photo: Photo, sight: Sight, words: Sequence[str]) -> Floats:
         reasoner, concepts = self._reasoner_for(tuple(words))
-        return reasoner.region_truths(sight, concepts)
+        corrections = dict.fromkeys(photo.confirmed, True) | dict.fromkeys(photo.rejected, False)
+        return reasoner.region_truths(sight, concepts, corrections)
 
     def _build_reasoner(self, words: tuple[str, ...]) -> "tuple[Reasoner, list[str]]":
         """Words mean what they would in `load`. One that is no concept looks like its name."""

@@ -63,12 +63,3 @@ def run(tmp_path, capsys, monkeypatch):
         return Ran(code, *capsys.readouterr())
 
     return run
-
-
-def found(library, query, **options):
-    return sorted(match.path.name for match in library.search(query, **options))
-
-
-def truth(library, photo, concept):
-    shown = library.show(photo, min_truth=0)
-    return next((one.truth for one in shown.annotations if one.concept == concept), 0)

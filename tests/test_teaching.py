@@ -1,7 +1,7 @@
 """The user's word and knowledge: at once, lasting, and undone on request."""
 
 import pytest
-from library_fixtures import found, truth
+from library_answers import found, truth
 from PIL import Image
 
 from petrilens import Library, PetrilensError
