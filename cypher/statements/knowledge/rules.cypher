@@ -1,6 +1,7 @@
 MATCH (transition:Petrilens:Transition)
-MATCH (transition)-[arc:OUTPUT]->(output:Petrilens:Concept)
-WHERE output.name IS :: STRING NOT NULL
+UNWIND [(transition)-[arc:OUTPUT]->() | arc] AS arc
+WITH transition, arc, endNode(arc) AS output
+WHERE output:Petrilens:Concept AND output.name IS :: STRING NOT NULL
 RETURN elementId(arc) AS element, output.name AS output, properties(transition) AS transition,
-  [(input:Petrilens:Concept)-[:INPUT]->(transition)
-    WHERE input.name IS :: STRING NOT NULL | input.name] AS inputs
+  [input IN [(transition)<-[:INPUT]-(node) | node]
+    WHERE input:Petrilens:Concept AND input.name IS :: STRING NOT NULL | input.name] AS inputs
