@@ -8,9 +8,10 @@ import numpy as np
 
 from petrilens.errors import DatasetError
 from petrilens.kb.knowledge import Item, Knowledge, training_origin
-from petrilens.loader.appearance_training import Lesson, train_appearance
+from petrilens.loader.appearance_training import train_appearance
 from petrilens.loader.classic_training import ClassicOptions, train_classic
 from petrilens.loader.datasets.dataset import VOID, Dataset, DescribedPhoto, LabelledPhoto, Mask
+from petrilens.loader.lessons import Lesson
 from petrilens.loader.scores import majority_labels
 from petrilens.loader.spatial import LabelledSight
 from petrilens.loader.vocabulary import Vocabulary
@@ -98,7 +99,7 @@ class Student:
         mask = self.renumbering[photo.mask()] if photo.mask else None
         if not isinstance(view, Sight):
             concepts = frozenset(self.vocabulary.concepts(photo.words))
-            return Lesson.of(view, concepts, mask, self.classes)
+            return Lesson.of(view, concepts, mask)
         if mask is None:
             return view, [None] * len(view.descriptors)
         labels = majority_labels(view, mask)

@@ -12,9 +12,8 @@ from petrilens.observing import Glancer
 from petrilens.progress import Progress
 from petrilens.runner import Runner
 from petrilens.vision.decoding import read_picture
-from petrilens.vision.encoder import Glance
 from petrilens.vision.ncut import see_classic
-from petrilens.vision.sight import Sight
+from petrilens.vision.sight import Glance, Sight
 
 View = Sight | Glance
 """A classic photo's regions are final. In the default setting, knowledge draws them later."""

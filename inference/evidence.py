@@ -62,8 +62,8 @@ class Recognisers:
         exemplified = doubted = _NONE
         if sight.setting == "default" and sight.model == MODEL:
             tokens = self.looks.tokens(sight)
-            for place, training in enumerate(self.trained):
-                training.apply(tokens, sight, self.trained[:place])
+            for training in self.trained:
+                training.apply(tokens, sight)
             exemplified, doubted = self.teaching.apply(tokens, unit(sight.vectors[0]))
         else:
             tokens = self._classic_tokens(sight)

@@ -5,6 +5,7 @@ from scipy import sparse
 
 from petrilens.inference.net import Indices
 from petrilens.kb.knowledge import Knowledge
+from petrilens.vision.sight import Floats
 
 
 class Hierarchy:
@@ -37,11 +38,22 @@ class Hierarchy:
         start, end = self.kinds_of.indptr[place : place + 2]
         return np.asarray(self.kinds_of.indices[start:end], np.intp)
 
-    def widest(self, choices: sparse.csr_array) -> sparse.csr_array:
-        """Groups the rows by the one of their marked places that has the most kinds."""
+    def lift(self, tokens: Floats, places: Indices) -> Floats:
+        """(rows, places): each row's highest token on a place or any of its kinds."""
+        if not len(places):
+            return tokens[:, :0]
+        below = [self.below(place) for place in places.tolist()]
+        starts = np.cumsum([0, *map(len, below[:-1])])
+        return np.asarray(np.maximum.reduceat(tokens[:, np.concatenate(below)], starts, axis=1))
+
+    def widest_places(self, choices: sparse.csr_array) -> Indices:
+        """Of the places that each row marks, the one with the most kinds."""
         breadth = self.kinds.sum(axis=0) + np.linspace(0, 0.5, len(self.places))
-        widest = (choices * breadth).argmax(axis=1) if choices.shape[0] else np.zeros(0, np.intp)
-        groups, group = np.unique(widest, return_inverse=True)
+        return np.asarray((choices * breadth).argmax(axis=1) if choices.shape[0] else (), np.intp)
+
+    def widest(self, choices: sparse.csr_array) -> sparse.csr_array:
+        """(rows, groups): puts together the rows that have the same widest place."""
+        groups, group = np.unique(self.widest_places(choices), return_inverse=True)
         ones = np.ones(len(group), np.float32)
         shape = (len(group), len(groups))
         return sparse.csr_array((ones, (np.arange(len(group)), group)), shape=shape)

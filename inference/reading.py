@@ -5,7 +5,6 @@ import numpy as np
 from petrilens.inference.evidence import Evidence
 from petrilens.inference.findings import Annotation, Extent, Reading, RegionClass
 from petrilens.inference.hierarchy import Hierarchy
-from petrilens.inference.net import Indices
 from petrilens.inference.semantics import LAMBDA
 from petrilens.inference.tokens import column
 from petrilens.vision.sight import Floats, Sight
@@ -21,7 +20,7 @@ def reading(hierarchy: Hierarchy, sight: Sight, evidence: Evidence, truths: Floa
     places = np.flatnonzero(truths > LAMBDA)
     places = places[np.argsort(-truths[places], kind="stable")]
     open_ = ~evidence.blocked()[: len(truths)]
-    support = lift(hierarchy, evidence.tokens.regions * open_, places)
+    support = hierarchy.lift(evidence.tokens.regions * open_, places)
     whole = np.array([hierarchy.concepts[p].kind in ("scene", "derived") for p in places], bool)
     located = (support.max(axis=0, initial=0) > LAMBDA / 10) & ~whole
     extents = iter(_extents(sight, support[:, located]))
@@ -41,15 +40,6 @@ def reading(hierarchy: Hierarchy, sight: Sight, evidence: Evidence, truths: Floa
     )
     shares = evidence.tokens.shares * open_
     return Reading(annotations, _region_classes(hierarchy, shares, evidence.tokens.regions))
-
-
-def lift(hierarchy: Hierarchy, tokens: Floats, places: Indices) -> Floats:
-    """(regions, places): each region's highest token on a place or any of its kinds."""
-    if not len(places):
-        return tokens[:, :0]
-    below = [hierarchy.below(place) for place in places.tolist()]
-    starts = np.cumsum([0, *map(len, below[:-1])])
-    return np.asarray(np.maximum.reduceat(tokens[:, np.concatenate(below)], starts, axis=1))
 
 
 def _region_classes(

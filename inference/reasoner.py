@@ -10,11 +10,13 @@ from petrilens.inference.explanation import Fired
 from petrilens.inference.findings import Corrections, Examples, Explanation, Reading
 from petrilens.inference.hierarchy import Hierarchy
 from petrilens.inference.net import Flags, Indices
-from petrilens.inference.reading import lift, reading
+from petrilens.inference.reading import reading
 from petrilens.inference.semantics import LAMBDA as LAMBDA
 from petrilens.inference.semantics import semantic_net
+from petrilens.inference.trained import RegionTraining
 from petrilens.kb.knowledge import Knowledge
 from petrilens.vision.checkpoint import MODEL
+from petrilens.vision.descriptors import describe_patches
 from petrilens.vision.sight import PATCH_HEIGHTS, Floats, Glance, Sight, unit
 
 UNTRAINED_SAY = 0.3
@@ -44,11 +46,14 @@ class Reasoner:
     def patch_scores(self, glance: Glance) -> Floats:
         """What regions are drawn by: a row for each patch, and a column for each class."""
         patches, photo = unit(glance.patches), unit(glance.vector)
-        scores = [self._recognisers.looks.patch_scores(patches, PATCH_HEIGHTS, photo)]
-        known = [t.patch_scores(patches, PATCH_HEIGHTS, photo) for t in self._recognisers.trained]
-        sure = max((float(score.sum(axis=1).max()) for score in known), default=0)
-        scores[0] *= 1 - (1 - UNTRAINED_SAY) * sure
-        return np.hstack([*scores, *known, np.zeros((len(patches), 1), np.float32)])
+        words = self._recognisers.looks.patch_scores(patches, PATCH_HEIGHTS, photo)
+        trained = [t for t in self._recognisers.trained if isinstance(t, RegionTraining)]
+        if trained:
+            descriptors = describe_patches(glance.pixels)
+            learnt = np.hstack([t.patch_scores(patches, descriptors, photo) for t in trained])
+            known = learnt.sum(axis=1, keepdims=True).clip(0, 1)
+            return np.hstack([words * (1 - (1 - UNTRAINED_SAY) * known), learnt])
+        return words if words.size else np.ones((len(patches), 1), np.float32)
 
     def read(
         self, sights: Sequence[Sight], corrections: Sequence[Corrections] | None = None
@@ -88,7 +93,7 @@ class Reasoner:
         shares = evidence.tokens.shares * ~evidence.blocked()[: len(self._hierarchy.places)]
         known = [name in self._hierarchy.index for name in classes]
         truths = np.zeros((len(shares), len(classes)), np.float32)
-        truths[:, known] = lift(self._hierarchy, shares, self._places(classes))
+        truths[:, known] = self._hierarchy.lift(shares, self._places(classes))
         return truths
 
     def touches(self, concepts: Collection[str], sights: Sequence[Sight]) -> Flags:

@@ -6,7 +6,7 @@ from PIL import Image
 from scipy.spatial import ConvexHull
 from skimage.color import rgb2lab
 
-from petrilens.vision.sight import DESCRIPTORS, NO_REGION, Floats, Pixels
+from petrilens.vision.sight import DESCRIPTORS, GRID, NO_REGION, PATCH_HEIGHTS, SIDE, Floats, Pixels
 
 Doubles = NDArray[np.float64]
 
@@ -25,6 +25,19 @@ def describe(pixels: Pixels, labels: Pixels) -> Floats:
     if count:
         masks = labels == regions[:, None, None]
         descriptors[regions] = np.column_stack([*_shape(masks), *_colour(pixels, labels, regions)])
+    return descriptors
+
+
+def describe_patches(pixels: Pixels) -> Floats:
+    """The size, y and the mean and spread of colour of each patch. The other columns stay 0."""
+    side = GRID * SAMPLES_PER_CELL
+    lab = to_lab(pixels, side, side).reshape(SIDE, side // SIDE, SIDE, side // SIDE, 3)
+    samples = lab.transpose(0, 2, 4, 1, 3).reshape(SIDE * SIDE, 3, -1)
+    descriptors = np.zeros((SIDE * SIDE, len(DESCRIPTORS)), dtype=np.float32)
+    descriptors[:, DESCRIPTORS.index("size")] = 1 / SIDE**2
+    descriptors[:, DESCRIPTORS.index("y")] = PATCH_HEIGHTS[:, 0]
+    colour = slice(DESCRIPTORS.index("l_mean"), DESCRIPTORS.index("l_skew"))
+    descriptors[:, colour] = np.hstack([samples.mean(axis=2), samples.std(axis=2)])
     return descriptors
 
 

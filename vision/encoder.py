@@ -7,8 +7,7 @@ from petrilens.progress import Progress, silent
 from petrilens.vision.checkpoint import MODEL as MODEL
 from petrilens.vision.checkpoint import built
 from petrilens.vision.runtime import Session
-from petrilens.vision.sight import SIDE, Floats, Pixels, quantise, unit
-from petrilens.vision.sight import Glance as Glance
+from petrilens.vision.sight import SIDE, Floats, Glance, Pixels, quantise, unit
 from petrilens.vision.tokens import STAGES, merge, model_pixels, patch_rows
 
 SHARPNESS = 7.0

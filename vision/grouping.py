@@ -6,7 +6,17 @@ from skimage.measure import label as connected
 
 from petrilens.vision.checkpoint import MODEL
 from petrilens.vision.descriptors import describe
-from petrilens.vision.sight import GRID, SIDE, Floats, Glance, Sight, quantise, unit
+from petrilens.vision.sight import (
+    GRID,
+    NO_REGION,
+    SIDE,
+    Floats,
+    Glance,
+    Pixels,
+    Sight,
+    quantise,
+    unit,
+)
 
 Indices = NDArray[np.intp]
 
@@ -28,13 +38,17 @@ def draw_regions(glance: Glance, scores: Floats) -> Sight:
     """Group the patches by their best column of `scores`, which has a row for each patch."""
     scores = scores[:, _worthwhile(scores)]
     cells = _ENLARGE @ scores.T.reshape(-1, SIDE, SIDE) @ _ENLARGE.T
-    labels = _split(cells.argmax(axis=0))
-    cover = np.zeros((labels.max() + 1, SIDE * SIDE), np.float32)
+    return sight_from(glance, _split(cells.argmax(axis=0)).astype(np.uint8))
+
+
+def sight_from(glance: Glance, labels: Pixels) -> Sight:
+    """The vector and the descriptors of each region of a raster."""
+    descriptors = describe(glance.pixels, labels)
+    cover = np.zeros((NO_REGION + 1, SIDE * SIDE), np.float32)
     np.add.at(cover, (labels, _PATCH_OF_CELL), 1)
     # Squaring lets the patches that lie wholly in a region speak for it.
-    vectors = np.vstack([glance.vector, quantise(cover**2 @ unit(glance.patches))])
-    raster = labels.astype(np.uint8)
-    return Sight("default", MODEL, raster, describe(glance.pixels, raster), vectors)
+    regions = quantise(cover[: len(descriptors)] ** 2 @ unit(glance.patches))
+    return Sight("default", MODEL, labels, descriptors, np.vstack([glance.vector, regions]))
 
 
 def _worthwhile(scores: Floats) -> Indices:

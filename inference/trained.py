@@ -1,0 +1,160 @@
+"""Recognition in the default setting from what a training set taught."""
+
+import io
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from petrilens.inference.context import Context
+from petrilens.inference.hierarchy import Hierarchy
+from petrilens.inference.lenses import RegionLens, nearness, overview
+from petrilens.inference.tokens import Curve, Tokens, column
+from petrilens.kb.knowledge import Knowledge, Training, Value
+from petrilens.vision.checkpoint import MODEL
+from petrilens.vision.sight import DIMENSIONS, Floats, Sight, unit
+
+APPEARANCE = "appearance"
+HAS_APPEARANCE = "has_appearance"
+
+FAMILIARITY_SLOPE = 100
+RULED_OUT = 1e-3
+"""Words rule a class out when they give it less than this share of its family's."""
+
+
+class Trained(ABC):
+    """The prototypes of one training set. It speaks only for photos like those that it saw.
+
+    A prototype whose `has_appearance` was deleted, or that stands for the unlabelled background,
+    still competes, but its token reaches no class.
+    """
+
+    def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy, training: Training) -> None:
+        self._hierarchy = hierarchy
+        self._numbers = dict(training.calibration)
+        with np.load(io.BytesIO(training.arrays)) as arrays:
+            self._arrays = {name: array.astype(np.float32) for name, array in arrays.items()}
+        self._anchors = unit(self._arrays["anchors"])
+        values = _prototypes(knowledge, training)
+        self._vectors = np.array([np.frombuffer(v.vector, np.float32) for v in values])
+        self._biases = np.array([value.centre for value in values], np.float32)
+        self._priors = np.array([value.weight for value in values], np.float32)
+        row_of = {value.name: row for row, value in enumerate(values)}
+        arcs = [
+            relation
+            for relation in knowledge.relations(HAS_APPEARANCE)
+            if relation.object in row_of and relation.subject in hierarchy.index
+        ]
+        self.classes = [arc.subject for arc in arcs]
+        self._rows = np.array([row_of[arc.object] for arc in arcs], np.intp)
+        self._truths = np.array([arc.truth for arc in arcs], np.float32)
+        self._places = np.array([hierarchy.index[name] for name in self.classes], np.intp)
+        self._kinds = hierarchy.kinds_of[self._places].tocoo().coords
+        self._family = hierarchy.widest_places(hierarchy.kinds[self._places])
+
+    def _familiarity(self, photo: Floats) -> tuple[float, float]:
+        """Whether the photo could be of the training set, and whether it is typical of it."""
+        nearest = (self._anchors @ photo).max()
+        bars = np.array([self._numbers["familiar"], self._numbers["typical"]])
+        familiar, typical = expit(FAMILIARITY_SLOPE * (nearest - bars)).tolist()
+        return familiar, typical
+
+    def _not_ruled_out(self, shares: Floats, typical: float) -> Floats:
+        """A set with cows and no zebras calls a zebra a cow. On an odd photo, words may object."""
+        own, family = shares[:, self._places], self._hierarchy.lift(shares, self._family)
+        objection = family * RULED_OUT / (RULED_OUT + own / (family + 1e-9))
+        return np.asarray(1 - (1 - typical) * objection)
+
+    def _overrule(self, tokens: Floats, learnt: Floats, familiar: float) -> None:
+        """Put the learnt tokens on the classes. No kind of a class may then exceed it."""
+        owner, kind = self._kinds
+        limits = np.ones(tokens.shape, np.float32)
+        np.minimum.at(limits.T, kind, learnt.T[owner])
+        wanted = np.minimum(tokens, limits)
+        wanted[..., self._places] = learnt
+        tokens += familiar * (wanted - tokens)
+
+    @abstractmethod
+    def apply(self, tokens: Tokens, sight: Sight) -> None:
+        """Correct the tokens that words gave."""
+
+
+class RegionTraining(Trained):
+    """Learnt from masks."""
+
+    def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy, training: Training) -> None:
+        super().__init__(knowledge, hierarchy, training)
+        self._lens = RegionLens(*(self._arrays[name] for name in RegionLens.__annotations__))
+        self._context = Context(knowledge, training.origin, self.classes)
+        self._curve = Curve(*(self._numbers[name] for name in Curve.__annotations__))
+
+    def _first_pass(self, vectors: Floats, descriptors: Floats, photo: Floats) -> Floats:
+        sums = self._lens(vectors, descriptors, photo) @ self._vectors.T + self._biases
+        return np.asarray(softmax(sums, axis=1)[:, self._rows] * self._truths)
+
+    def patch_scores(self, patches: Floats, descriptors: Floats, photo: Floats) -> Floats:
+        return self._familiarity(photo)[0] * self._first_pass(patches, descriptors, photo)
+
+    def apply(self, tokens: Tokens, sight: Sight) -> None:
+        vectors = unit(sight.vectors)
+        familiar, typical = self._familiarity(vectors[0])
+        shares = self._first_pass(vectors[1:], sight.descriptors, vectors[0])
+        if weight := self._numbers["context_weight"]:
+            shares = with_context(shares, self._context.sums(sight, shares), weight)
+        shares *= self._not_ruled_out(tokens.shares, typical)
+        learnt = self._curve(shares, column(sight, "size"), self._priors[self._rows])
+        self._overrule(tokens.shares, shares, familiar)
+        self._overrule(tokens.regions, learnt, familiar)
+        self._overrule(tokens.photo, learnt.max(axis=0), familiar)
+        tokens.photo[self._places] *= 1 - familiar
+
+
+class KeywordTraining(Trained):
+    """Learnt from words for whole photos. Where a class lies is still left to its looks."""
+
+    def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy, training: Training) -> None:
+        super().__init__(knowledge, hierarchy, training)
+        self._landmarks = unit(self._arrays["landmarks"])
+
+    def apply(self, tokens: Tokens, sight: Sight) -> None:
+        vectors = unit(sight.vectors)
+        familiar, typical = self._familiarity(vectors[0])
+        seen = overview(vectors[0], vectors[1:], column(sight, "size")[:, 0])
+        sums = self._vectors[:, :-DIMENSIONS] @ nearness(seen, self._landmarks) + self._biases
+        likeness = self._vectors[:, -DIMENSIONS:] @ vectors[0]
+        odds = keyword_terms(sums, likeness) @ self._arrays["factors"] + self._priors
+        learnt = expit(odds)[self._rows] * self._truths
+        learnt *= self._not_ruled_out(tokens.shares, typical).min(axis=0)
+        best = np.maximum(tokens.regions.max(axis=0), 1e-9)
+        lowered = best.copy()
+        self._overrule(lowered, learnt, familiar)
+        tokens.regions[:] *= np.minimum(lowered / best, 1)
+        self._overrule(tokens.photo, learnt, familiar)
+
+
+def with_context(first_pass: Floats, sub_trees: Floats, weight: float) -> Floats:
+    """The spatial sub-trees add to the logarithm of Z: they tip a balance and create no class."""
+    shares = first_pass * np.exp(weight * sub_trees)
+    total = np.maximum(shares.sum(axis=1, keepdims=True), 1e-12)
+    return np.asarray(shares * first_pass.sum(axis=1, keepdims=True) / total)
+
+
+def keyword_terms(sums: Floats, likeness: Floats) -> Floats:
+    """What a keyword's token is calibrated on: its Z, and the photo's likeness to the word."""
+    return np.stack([np.log(np.maximum(sums, 0) + 0.02), sums, likeness], axis=-1)
+
+
+def _prototypes(knowledge: Knowledge, training: Training) -> list[Value]:
+    return [v for v in knowledge.of(Value) if v.origin == training.origin and v.vector]
+
+
+def trained_recognisers(knowledge: Knowledge, hierarchy: Hierarchy) -> list[Trained]:
+    """One for each training set that was seen by the current model and still has a class."""
+    kinds: Mapping[bool, type[Trained]] = {True: RegionTraining, False: KeywordTraining}
+    recognisers = [
+        kinds["context_weight" in dict(training.calibration)](knowledge, hierarchy, training)
+        for training in knowledge.of(Training)
+        if training.setting == "default" and training.model == MODEL
+    ]
+    return [recogniser for recogniser in recognisers if recogniser.classes]

@@ -1,0 +1,62 @@
+"""What training in the default setting keeps of a photo, and what it makes of all of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from petrilens.inference.lenses import overview
+from petrilens.loader.datasets.dataset import Mask
+from petrilens.vision.sight import GRID, Floats, Glance, quantise, unit
+
+KEPT_SIDE = 2 * GRID
+"""Descriptors sample colour no finer than this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """About 2 KB for a photo with words alone, and 200 KB with a mask."""
+
+    words: frozenset[str]
+    vector: NDArray[np.int8]
+    overview: NDArray[np.int8]
+    glance: Glance | None
+    mask: Mask | None
+
+    @classmethod
+    def of(cls, glance: Glance, words: frozenset[str], mask: Mask | None) -> "Lesson":
+        patches = unit(glance.patches)
+        seen = quantise(overview(unit(glance.vector), patches, np.ones(len(patches), np.float32)))
+        if mask is None:
+            return cls(words, glance.vector, seen, None, None)
+        pixels = Image.fromarray(glance.pixels).resize((KEPT_SIDE,) * 2, Image.Resampling.BOX)
+        rows, columns = (((np.arange(GRID) + 0.5) * n / GRID).astype(np.intp) for n in mask.shape)
+        small = Glance(np.asarray(pixels), glance.vector, glance.patches)
+        return cls(words, glance.vector, seen, small, mask[rows][:, columns])
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt:
+    """A prototype for each class, perhaps one more for the background, and what they share."""
+
+    vectors: Floats
+    biases: Floats
+    priors: Floats
+    numbers: Mapping[str, float]
+    arrays: Mapping[str, NDArray[np.generic]]
+
+
+def presence(lessons: Sequence[Lesson], classes: Sequence[str]) -> NDArray[np.bool_]:
+    """(photos, classes): which photo is labelled with which class."""
+    index = {name: number for number, name in enumerate(classes)}
+    present = np.zeros((len(lessons), len(classes)), bool)
+    for row, lesson in zip(present, lessons, strict=True):
+        row[[index[word] for word in lesson.words]] = True
+    return present
+
+
+def spread_out(count: int, most: int) -> NDArray[np.intp]:
+    """At most `most` of `count` indices, evenly spaced."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
