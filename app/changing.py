@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from petrilens.errors import PetrilensError
 from petrilens.inferring import settle
-from petrilens.kb.knowledge import Knowledge
+from petrilens.kb.knowledge import Concept, Knowledge
 from petrilens.kb.revising import closed, reverted
 from petrilens.kb.store import journal, meta
 from petrilens.kb.store.applying import apply, difference
@@ -80,7 +80,9 @@ def _make(
     before = difference(old, new)
     if edited or earlier:
         concepts = [concept, *before.concepts] if concept else []
-        meta.unsettle(tx, everything=not concept, concepts=concepts, photos=earlier)
+        # Looks that are gone cannot be asked which photos they took a share of.
+        looks_gone = any(one.looks and one.name not in new.concepts for one in before.of(Concept))
+        meta.unsettle(tx, everything=looks_gone or not concept, concepts=concepts, photos=earlier)
     return Entry(action, concept, before, difference(new, old), earlier)
 
 

@@ -16,7 +16,7 @@ _SHIPPED = {
 }  # fmt: skip
 """Photos inside the two wheels. scikit-image fetches its others from the network."""
 
-QUERIES = ("animal", "vehicle", "drink or flower", "person without camera", "giraffe")
+QUERIES = ("vehicle", "vehicle without people", "animal", "drink or flower", "giraffe")
 CLASSIC_QUERIES = ("water", "sky above mountain", "grass without trees")
 
 TRAINING_LANDSCAPES = 60

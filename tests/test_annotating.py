@@ -2,6 +2,8 @@
 
 import hashlib
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from math import prod
 
@@ -189,6 +191,22 @@ def test_ctrl_c_keeps_whole_photos_and_the_next_run_carries_on(library, album, g
     assert activities and not library.activity()
     assert found(library, "cat") == ["cat.png"]
     assert library.annotate(album).added == 2
+
+
+KILLED_IN_A_COMMIT = """
+import sys, psutil, petrilens
+from petrilens.kb.store import annotations
+annotations.write = lambda *_: psutil.Process().kill()
+petrilens.Library(sys.argv[1]).annotate(sys.argv[2])
+"""
+
+
+def test_a_kill_inside_a_commit_leaves_no_half_photo_and_no_lock(library, album, graph):
+    killed = subprocess.run([sys.executable, "-c", KILLED_IN_A_COMMIT, library.folder, album])
+    assert killed.returncode not in (0, 1)
+    assert graph.read("MATCH (n:Photo|Region|File|Annotation) RETURN n") == []
+    assert library.activity() == []
+    assert library.annotate(album).added == 3
 
 
 def test_two_annotates_and_a_teach_at_once_end_as_if_in_turn(library, album, graph):

@@ -147,7 +147,7 @@ def test_cypher_and_knowledge_commands(graph, run, tmp_path):
 def test_the_demo_has_a_server_of_its_own_whose_backup_suits_the_users(graph, run, tmp_path):
     demo = run("demo", "--folder", tmp_path / "demo")
     assert demo.code == 0, demo.err
-    assert "chelsea.png" in demo.out and "--is_a-->" in demo.out
+    assert "motorcycle_left.png" in demo.out and "--is_a-->" in demo.out
     assert graph.read("MATCH (n) RETURN n") == []
     with Library(tmp_path / "demo" / "library", managed=True) as managed:
         managed.backup(tmp_path / "backup")

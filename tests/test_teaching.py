@@ -59,7 +59,9 @@ def test_a_change_cut_short_is_finished_by_the_next_command(annotated, album, gr
     with Library(annotated.folder, progress=crash) as other, pytest.raises(KeyboardInterrupt):
         other.teach("tabby cat face")
     assert graph.read("MATCH (a:Annotation {concept: 'tabby cat face'}) RETURN a") == []
-    assert found(annotated, "tabby cat face") == ["cat.png"]
+    assert found(annotated, "tabby cat face", min_truth=0) == ["cat.png"]
+    annotated.undo()
+    assert annotated.infer().changed == 0
 
 
 def test_corrections_follow_a_renamed_concept_and_wait_for_a_deleted_one(
