@@ -6,6 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from petrilens.folders import cache_folder
+from petrilens.inference.findings import Step
+from petrilens.kb.knowledge import Knowledge
 
 _SHIPPED = {
     ("skimage", "data"): (
@@ -17,7 +19,7 @@ _SHIPPED = {
 """Photos inside the two wheels. scikit-image fetches its others from the network."""
 
 QUERIES = ("vehicle", "vehicle without people", "animal", "drink or flower", "giraffe")
-CLASSIC_QUERIES = ("water", "sky above mountain", "grass without trees")
+CLASSIC_QUERIES = ("water", "sky above mountain", "tree without water")
 
 TRAINING_LANDSCAPES = 60
 NEW_LANDSCAPES = 6
@@ -59,3 +61,13 @@ def landscapes(folder: Path) -> tuple[Path, Path]:
                 generate_landscapes(Path(draft) / name, count, seed)
                 (Path(draft) / name).rename(folder / name)
     return folder / "train", folder / "new" / "images"
+
+
+def recognition(knowledge: Knowledge, photo: Path, region: int, concept: str) -> list[Step]:
+    """The firings from a region's values to its class, which `explain` folds into one step."""
+    from petrilens.inference.classic import ClassicRecogniser
+    from petrilens.vision.decoding import read_picture
+    from petrilens.vision.ncut import see_classic
+
+    sight = see_classic(read_picture(photo).pixels)
+    return ClassicRecogniser(knowledge).firings(sight, region, concept)

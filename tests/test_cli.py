@@ -161,4 +161,7 @@ def test_the_demo_has_a_server_of_its_own_whose_backup_suits_the_users(graph, ru
 def test_the_classic_demo_says_that_its_landscapes_are_generated(library, tmp_path, capsys):
     classic_tour(Terminal(None, json=False), library, tmp_path)
     out = capsys.readouterr().out
-    assert all(text in out for text in ("generated", "is_above", "petrilens explain", "-->"))
+    assert all(
+        text in out
+        for text in ("generated", "is_above", "petrilens explain", "@landscapes  ", "sum Z")
+    )

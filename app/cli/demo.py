@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from petrilens.cli.commands import Classic, command
-from petrilens.cli.photos import print_explanation, print_photo
+from petrilens.cli.photos import firing, print_explanation, print_photo
 from petrilens.cli.terminal import Terminal, count
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-_RELATIONS_SHOWN = 3
+_RELATIONS_SHOWN = 2
 
 
 @command(commands)
@@ -72,9 +72,22 @@ def classic_tour(terminal: Terminal, library: "Library", folder: Path) -> None:
     done = library.annotate(photos, classic=True)
     terminal.say("", f"Annotated {done.added + done.unchanged} other generated landscapes.")
     _search(terminal, library, CLASSIC_QUERIES)
-    for match in library.search("outdoor or sky", min_truth=0, limit=1):
-        surest = max(library.show(match.path).regions, key=lambda region: region.truth)
-        _account_for(terminal, library, match.path, surest.concept or "sky")
+    photo = min(photos.glob("*.png"))
+    _recognition(terminal, library, photo)
+    _account_for(terminal, library, photo, "outdoor")
+
+
+def _recognition(terminal: Terminal, library: "Library", photo: Path) -> None:
+    from petrilens.demo import recognition
+
+    index, region = max(enumerate(library.show(photo).regions), key=lambda pair: pair[1].truth)
+    steps = recognition(library.knowledge(), photo, index, region.concept or "")
+    terminal.say(
+        "",
+        f"Region {index} of {photo.name} marks a value of each descriptor. These firings add to",
+        f"the sum Z of '{region.concept}', which wins with a truth of {region.truth:.2f}:",
+    )
+    terminal.table(map(firing, steps), indent="  ")
 
 
 def _relations(terminal: Terminal, library: "Library") -> None:

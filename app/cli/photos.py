@@ -166,7 +166,7 @@ def explain(
 
 def print_explanation(terminal: Terminal, explained: "Explained") -> None:
     terminal.emit(explained, f"{explained.concept}: {explained.truth:.2f}")
-    terminal.table(map(_firing, explained.steps), indent="  ")
+    terminal.table(map(firing, explained.steps), indent="  ")
     terminal.say(*(f"  {reason}" for reason in explained.missing))
     if explained.stale:
         terminal.warn(
@@ -175,7 +175,7 @@ def print_explanation(terminal: Terminal, explained: "Explained") -> None:
         )
 
 
-def _firing(step: "Step") -> tuple[str, ...]:
+def firing(step: "Step") -> tuple[str, ...]:
     tokens = ", ".join(f"{token:.2f}" for token in step.tokens)
     least = f"min({tokens})" if len(step.tokens) > 1 else tokens
     product = f"{least} × {step.weight:.2f} = {step.truth:.2f}"
