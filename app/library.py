@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from petrilens.kb.check import Problem
     from petrilens.kb.knowledge import Knowledge
     from petrilens.kb.server.managed import ManagedServer
+    from petrilens.kb.store.photos import PhotoFacts
     from petrilens.loader.scores import Evaluation
-    from petrilens.matches import Results
+    from petrilens.matches import Match, Results
     from petrilens.results import PhotoRef
     from petrilens.supplying import Supply
     from petrilens.vision.sight import Pixels
@@ -116,6 +117,19 @@ class Library:
             sort=sort,
             progress=progress,
         )
+
+    def photos(self, *, limit: int | None = None) -> list[Match]:
+        """Every photo, the newest first."""
+        from petrilens.searching import newest
+
+        return newest(self._space.ready().graph, limit)
+
+    def facts(self, photo_ids: Iterable[str]) -> list[PhotoFacts]:
+        """The paths, upright size and date of those of the photos that it has, in one query."""
+        from petrilens.kb.store.photos import read_facts
+
+        ids = _several(photo_ids)
+        return self._space.graph.transact(lambda tx: read_facts(tx, ids))
 
     def related(
         self, photo_ids: Iterable[str], *, min_truth: float = MIN_TRUTH, limit: int = 20

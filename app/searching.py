@@ -62,6 +62,17 @@ def search(
     return Results(tuple(matches), (*notes, *finder.notes()), ran.text, ran.parameters)
 
 
+def newest(graph: Graph, limit: int | None) -> list[Match]:
+    """Every photo as a match: the newest first, then those with no date, by path."""
+    most = _MAX_LIMIT if limit is None else _with_spare(min(max(limit, 0), _MAX_LIMIT))
+    while True:
+        rows = graph.read(statement("search/newest"), limit=most)
+        matches = list(islice(matches_of(graph, rows, bool), most // 2))
+        if limit is None or len(matches) >= limit or len(rows) < most:
+            return matches[:limit]
+        most *= 2
+
+
 def related(
     graph: Graph, photo_ids: Iterable[str], *, min_truth: float = 0.5, limit: int = 20
 ) -> list[tuple[str, int]]:
