@@ -28,10 +28,7 @@ def embed_phrases(
     and carries on where it was interrupted. What people search for is not kept.
     """
     prompts = [PROMPT.format(phrase) for phrase in phrases]
-    if remember:
-        vectors = _remembered(prompts, progress)
-    else:
-        vectors = dict(_embed(prompts, progress))
+    vectors = _remembered(prompts, progress) if remember else dict(_embed(prompts, progress))
     return unit(np.array([vectors[prompt] for prompt in prompts]).reshape(-1, DIMENSIONS))
 
 
