@@ -151,9 +151,10 @@ concepts:
   # Hoofed animals
   horse: {is_a: [hoofed animal, farm animal], is_on: {grass: 0.6}}
   donkey: {is_a: [hoofed animal, farm animal]}
+  cattle: {kind: generalization, is_a: [hoofed animal, farm animal]}
+  ox: {is_a: cattle, synonyms: [bullock], looks: [ox, oxen]}
   cow:
-    is_a: [hoofed animal, farm animal]
-    synonyms: [cattle]
+    is_a: cattle
     is_on: {grass: 0.8}
     on_top: {grass: 0.7}
   sheep: {is_a: [hoofed animal, farm animal], is_on: {grass: 0.8}, on_top: {grass: 0.7}}

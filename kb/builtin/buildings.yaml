@@ -86,7 +86,11 @@ concepts:
   gravestone: {is_a: monument, synonyms: [tombstone, grave]}
 
   # Parts
-  window: {is_part_of: {building: 0.35}}
+  window:
+    looks: [window, windows of a building]
+    is_part_of: {building: 0.35}
+    is_above: {door: 0.7}
+    is_below: {roof: 0.9}
   door: {synonyms: [doorway], is_part_of: {building: 0.3}}
   balcony: {is_part_of: {building: 0.4}}
   roof: {synonyms: [rooftop], is_part_of: {building: 0.4}}

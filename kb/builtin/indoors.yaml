@@ -1,6 +1,6 @@
 # Rooms, and what is in them.
 concepts:
-  floor: {looks: [floor, wooden floor, tiled floor]}
+  floor: {looks: [floor, wooden floor, tiled floor], is_below: {wall: 0.95, table: 0.9}}
   ceiling: {is_above: {floor: 1}}
   carpet: {synonyms: [rug]}
   curtain: {}

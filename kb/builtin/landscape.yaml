@@ -5,7 +5,7 @@ concepts:
     looks: [mountain, distant mountains, rocky mountain slope]
     is_below: {sky: 0.97}
     is_above: {lake: 0.9, field: 0.9}
-  rock: {synonyms: [stone], looks: [rock, rocks]}
+  rock: {synonyms: [stone], looks: [rock, rocks], is_below: {sky: 0.95}}
   ground: {looks: [ground, bare ground], is_below: {sky: 0.97}}
   field: {is_a: open country, looks: [field, open field], is_below: {sky: 0.95}}
   hill: {synonyms: [hillside], looks: [hill, rolling hills]}
@@ -24,8 +24,10 @@ concepts:
     synonyms: [ocean]
     looks: [sea, ocean, open sea to the horizon]
     is_part_of: {beach: 0.3}
+    is_below: {sky: 0.98}
+    is_above: {sand: 0.8}
   lake: {is_a: water}
-  river: {is_a: water, is_part_of: {savanna: 0.05}}
+  river: {is_a: water, is_below: {sky: 0.97}, is_part_of: {savanna: 0.05}}
   waterfall: {is_a: water}
   pond: {is_a: water}
   canal: {is_a: water}

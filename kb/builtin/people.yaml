@@ -1,6 +1,10 @@
 # People, and what they wear.
 concepts:
-  person: {synonyms: [human], looks: [person, people, person seen from behind]}
+  person:
+    synonyms: [human]
+    looks: [person, people, person seen from behind]
+    is_above: {ground: 0.8, floor: 0.9}
+    is_below: {sky: 0.9}
   man: {is_a: person}
   woman: {is_a: person, synonyms: [lady]}
   child: {is_a: person, synonyms: [kid]}

@@ -16,7 +16,7 @@ concepts:
     looks: [grass, green grass]
     is_part_of: {savanna: 0.15}
     is_below: {sky: 0.9}
-  plant: {is_a: vegetation, looks: [plant, green plants]}
+  plant: {is_a: vegetation, looks: [plant, green plants], is_below: {sky: 0.9, tree: 0.7}}
   moss: {is_a: vegetation}
   seaweed: {is_a: vegetation, synonyms: [algae]}
   palm tree: {is_a: tree, synonyms: [palm]}

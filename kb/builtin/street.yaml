@@ -29,7 +29,7 @@ concepts:
   road marking: {is_part_of: {road: 0.4}}
   curb: {synonyms: [kerb], is_part_of: {sidewalk: 0.4}}
   manhole: {is_part_of: {road: 0.3}}
-  fence: {}
+  fence: {looks: [fence, wire fence, wooden fence], is_above: {ground: 0.8}, is_below: {sky: 0.9}}
   gate: {}
   railing: {synonyms: [handrail]}
   guardrail: {synonyms: [crash barrier]}

@@ -22,6 +22,7 @@ concepts:
   caravan: {is_a: vehicle, looks: [caravan trailer]}
   rocket: {is_a: vehicle, looks: [space rocket]}
   car:
+    is_below: {building: 0.85, sky: 0.95}
     is_a: motor vehicle
     synonyms: [automobile]
     looks: [car, parked cars]
