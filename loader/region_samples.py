@@ -57,7 +57,8 @@ class Samples:
     """
 
     def __init__(self, masked: Sequence[Masked], classes: int) -> None:
-        some = [_rows(*masked[i], classes) for i in spread_out(len(masked), FITTED_ON)]
+        fitted_on: list[int] = spread_out(len(masked), FITTED_ON).tolist()
+        some = [_rows(*masked[i], classes) for i in fitted_on]
         vectors, measured, _ = map(np.concatenate, zip(*some, strict=True))
         wholes = unit(np.array([glance.vector for glance, _ in masked]))
         self._projections = of_vector, of_measures, of_photo = (

@@ -90,7 +90,7 @@ def learn_regions(
     progress("Learning the classes", MEMBERS + 1, MEMBERS + 1)
     lenses = [asdict(member.lens) for member in members]
     return Learnt(
-        vectors=np.hstack([member.vectors for member in members]) / MEMBERS,
+        vectors=np.hstack([member.vectors / MEMBERS for member in members], dtype=np.float32),
         biases=np.mean([member.biases for member in members], axis=0),
         priors=np.pad(priors, (0, int(partial))),
         numbers={"context_weight": weight, **asdict(curve)},

@@ -155,8 +155,9 @@ def _runs(record: Record, image: _Image) -> Runs:
         raise ValueError(f"its size {quoted(record['size'])} is not {expected}")
     counts = get(record, "counts", list, str)
     lengths = unpack_runs(counts) if isinstance(counts, str) else counts
-    counted = all(isinstance(n, int | float) and n >= 0 and n % 1 == 0 for n in lengths)
-    if not counted or sum(lengths) != image.width * image.height:
+    if not all(isinstance(n, int | float) and n >= 0 and n % 1 == 0 for n in lengths):
+        raise ValueError("its run lengths must be whole numbers from 0, without quotes")
+    if sum(lengths) != image.width * image.height:
         raise ValueError("its run lengths do not add up to the image's pixels")
     return Runs(np.array(lengths, np.int32), image.height)
 
