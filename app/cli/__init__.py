@@ -6,7 +6,17 @@ from collections.abc import Sequence
 
 import typer
 
-from petrilens.cli import datasets, demo, exports, graph, knowledge, photos, teaching, upkeep
+from petrilens.cli import (
+    datasets,
+    demo,
+    exports,
+    graph,
+    knowledge,
+    photos,
+    serving,
+    teaching,
+    upkeep,
+)
 from petrilens.cli.commands import group
 from petrilens.cli.terminal import printable
 from petrilens.errors import PetrilensError, UsageError
@@ -14,7 +24,7 @@ from petrilens.errors import PetrilensError, UsageError
 INTERRUPTED = 130
 
 app = group("Search photos by meaning. Start with `petrilens demo`, or annotate a folder.")
-for module in (demo, photos, teaching, datasets, graph, upkeep):
+for module in (demo, photos, serving, teaching, datasets, graph, upkeep):
     app.add_typer(module.commands)
 app.add_typer(knowledge.commands, name="kb")
 app.add_typer(exports.commands, name="export")

@@ -1,1 +1,1 @@
-"""The web page."""
+"""The web page: a thin layer over `Library`. `server.Server` runs it."""
