@@ -2,16 +2,22 @@
 
 import errno
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
+
+import psutil
 
 from petrilens.errors import PetrilensError
 from petrilens.identity import path_to_text
 from petrilens.vision.formats import HEAD_BYTES, PHOTO_SUFFIXES, container_of
+
+_DRAFT = re.compile(r"\.petrilens-(\d{1,9})-[0-9a-f]{8}\.tmp")
 
 
 @contextmanager
@@ -58,7 +64,8 @@ def _check(target: Path, overwrite: bool, own_image: bool) -> None:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
-    draft = target.with_name(f".petrilens-{secrets.token_hex(6)}.tmp")
+    _clear_abandoned(target.parent)
+    draft = target.with_name(f".petrilens-{os.getpid()}-{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("xb") as file:
             if target.exists():
@@ -70,6 +77,15 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@lru_cache(maxsize=1024)
+def _clear_abandoned(folder: Path) -> None:
+    """Remove the drafts of killed commands. A folder may be huge, so it is listed once."""
+    with suppress(OSError):
+        for path in folder.iterdir():
+            if (draft := _DRAFT.fullmatch(path.name)) and not psutil.pid_exists(int(draft[1])):
+                path.unlink()
 
 
 def _copy_access(source: Path, draft: Path) -> None:

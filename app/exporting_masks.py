@@ -23,29 +23,25 @@ MAX_DEEP_CLASSES = 65_535
 
 
 def export_masks(
-    photos: Iterable[ExportedPhoto],
-    folder: Path,
-    classes: Path | None = None,
-    *,
-    root: Path | None = None,
+    photos: Iterable[ExportedPhoto], folder: Path, classes: Path | None = None
 ) -> ExportReport:
-    """Write `<stem>.png` for each photo, in the photos' folder tree below `root`.
+    """Write `<stem>.png` for each photo, in the photos' folder tree below their common parent.
 
-    `root` defaults to their common parent. Without `classes`, the list is the folder's own
-    classes.txt, which is made from the classes of the photos' regions if it is not there yet.
+    Without `classes`, the list is the folder's own classes.txt, which is made from the classes of
+    the photos' regions if it is not there yet. `photos` is walked twice, and never held whole.
     """
-    photos = (photo for photo in photos if photo.paths)
     classes = classes or (folder / CLASS_LIST if (folder / CLASS_LIST).exists() else None)
-    if root is None or classes is None:
-        photos = list(photos)
-        if not photos:
-            return ExportReport(0)
-        root = root or Path(os.path.commonpath([photo.paths[0].parent for photo in photos]))
-    names = _read_classes(classes) if classes else _list_classes(photos, folder / CLASS_LIST)
+    given = _read_classes(classes) if classes else None
+    root, seen = _survey(photos)
+    if root is None:
+        return ExportReport(0)
+    names = given or _list_classes(seen, folder / CLASS_LIST)
     written, skipped = [], []
-    for photo in photos:
-        target = folder / photo.paths[0].relative_to(root).with_suffix(".png")
+    for photo in filter(lambda photo: photo.paths, photos):
         try:
+            if not photo.paths[0].is_relative_to(root):
+                raise UnreadablePhotoError("it moved during the export: export it again")
+            target = folder / photo.paths[0].relative_to(root).with_suffix(".png")
             if os.path.lexists(target):
                 raise UnreadablePhotoError(f"{path_to_text(target)} exists, and is not overwritten")
             mask = _mask(photo, names)
@@ -58,6 +54,18 @@ def export_masks(
     return ExportReport(len(written), tuple(written), skipped=tuple(skipped))
 
 
+def _survey(photos: Iterable[ExportedPhoto]) -> tuple[Path | None, set[str]]:
+    """The photos' common parent, and the classes of their regions."""
+    root, seen = None, set[str]()
+    for photo in filter(lambda photo: photo.paths, photos):
+        parent = photo.paths[0].parent
+        if root and root.anchor != parent.anchor:
+            raise PetrilensError("The photos lie on several drives: pick one with --query in:DIR")
+        root = Path(os.path.commonpath([root or parent, parent]))
+        seen.update(region.concept for region in photo.regions)
+    return root, seen
+
+
 def _read_classes(file: Path) -> list[str]:
     names = read_class_lines(file)
     if all(map(is_void, names)) or len(names) > MAX_DEEP_CLASSES:
@@ -65,8 +73,8 @@ def _read_classes(file: Path) -> list[str]:
     return names
 
 
-def _list_classes(photos: Iterable[ExportedPhoto], file: Path) -> list[str]:
-    names = sorted({region.concept for photo in photos for region in photo.regions} - {""})
+def _list_classes(seen: set[str], file: Path) -> list[str]:
+    names = sorted(seen - {""})
     if all(map(is_void, names)):
         raise PetrilensError("No region has a class: name the classes with --classes")
     with write_atomically(file, overwrite=False) as stream:

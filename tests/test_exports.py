@@ -1,6 +1,9 @@
 import csv
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
+from weakref import WeakSet
 
 import numpy as np
 import pytest
@@ -63,7 +66,7 @@ def test_mask_values_are_lines_of_the_class_list(tmp_path, padding, mode):
     names = ["void", "grass", *(f"class{n}" for n in range(padding)), "sky"]
     (tmp_path / "list.txt").write_text("\n".join(names))
     photos = [exported(tmp_path / "photos" / name) for name in ("x/a.b.jpg", "y/z/a.b.jpg")]
-    export_masks(iter(photos), tmp_path / "out", tmp_path / "list.txt")
+    export_masks(photos, tmp_path / "out", tmp_path / "list.txt")
     for name in ("x/a.b.png", "y/z/a.b.png"):
         with Image.open(tmp_path / "out" / name) as mask:
             assert (mask.mode, mask.size) == (mode, (96, 64))
@@ -78,6 +81,20 @@ def test_masks_overwrite_nothing_and_list_their_classes(tmp_path):
     assert [item.path.name for item in report.skipped] == ["a.png", "b.jpeg"]
     assert (tmp_path / "a.png").read_bytes() == original
     assert (tmp_path / "classes.txt").read_text() == "grass\nsky\n"
+
+
+def test_masks_hold_one_photo_at_a_time(tmp_path):
+    alive, held = WeakSet(), []
+
+    class Photos:
+        def __iter__(self):
+            for number in range(6):
+                alive.add(photo := exported(tmp_path / "photos" / f"{number}.jpg"))
+                held.append(len(alive))
+                yield photo
+
+    assert export_masks(Photos(), tmp_path / "out").photos == 6
+    assert max(held) <= 2
 
 
 def test_one_bad_sidecar_does_not_stop_the_export(tmp_path):
@@ -120,3 +137,23 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
         file.write(b"half")
         raise OSError(28, "No space left on device")
     assert [entry.read_text() for entry in tmp_path.iterdir()] == ["old"]
+
+
+KILLED_IN_A_WRITE = """
+import pathlib, sys, psutil
+from petrilens.atomic import write_atomically
+with write_atomically(pathlib.Path(sys.argv[1])):
+    psutil.Process().kill()
+"""
+
+
+def test_the_next_write_clears_the_draft_of_a_killed_one_and_not_of_a_running_one(tmp_path):
+    path = tmp_path / "a.csv"
+    subprocess.run([sys.executable, "-c", KILLED_IN_A_WRITE, path])
+    [abandoned] = tmp_path.iterdir()
+    assert abandoned != path
+    with write_atomically(path) as file:
+        file.write(b"whole")
+        assert not abandoned.exists()
+        subprocess.run([sys.executable, "-c", KILLED_IN_A_WRITE, tmp_path / "b.csv"])
+    assert path.read_bytes() == b"whole"
