@@ -66,7 +66,7 @@ def _download(name: str, progress: Progress) -> None:
 
         def update(self, n: float | None = 1) -> None:
             self.bytes += int(n or 0)
-            progress("Downloading the model (MB)", self.bytes >> 20, self.of and self.of >> 20)
+            progress("Downloading the model", self.bytes, self.of)
 
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=model_folder(), tqdm_class=Bar)
