@@ -28,6 +28,14 @@ def quadrants(width=96, height=64):
     return Image.fromarray(CORNERS).resize((width, height), Image.Resampling.NEAREST)
 
 
+def stored_forms(upright):
+    """Each Exif orientation, with the pixels that a camera stores under it."""
+    turn = Image.Transpose
+    turns = [turn.FLIP_LEFT_RIGHT, turn.ROTATE_180, turn.FLIP_TOP_BOTTOM, turn.TRANSPOSE]
+    turns += [turn.ROTATE_90, turn.TRANSVERSE, turn.ROTATE_270]
+    return enumerate([upright, *map(upright.transpose, turns)], 1)
+
+
 def shows_quadrants(pixels):
     height, width = pixels.shape[:2]
     seen = pixels[np.ix_([height // 4, 3 * height // 4], [width // 4, 3 * width // 4])]

@@ -7,7 +7,7 @@ import pytest
 import tifffile
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from photo_files import dng, encoded, exif, noise, quadrants, saved, shows_quadrants
+from photo_files import dng, encoded, exif, noise, quadrants, saved, shows_quadrants, stored_forms
 from PIL import Image, ImageCms
 
 from petrilens.errors import UnreadablePhotoError
@@ -22,8 +22,6 @@ pytestmark = pytest.mark.filterwarnings("ignore:::PIL.TiffImagePlugin", "ignore:
 
 TAGGED = ["JPEG", "PNG", "WEBP", "TIFF", "HEIF", "AVIF"]
 TURN = Image.Transpose
-STORED = [None, TURN.FLIP_LEFT_RIGHT, TURN.ROTATE_180, TURN.FLIP_TOP_BOTTOM, TURN.TRANSPOSE]
-STORED += [TURN.ROTATE_90, TURN.TRANSVERSE, TURN.ROTATE_270]
 
 
 @pytest.mark.parametrize("name", ["a.JPG", "a.nef", "a"])
@@ -34,8 +32,7 @@ def test_the_content_tells_the_format(tmp_path, kind, name):
 
 @pytest.mark.parametrize("kind", TAGGED)
 def test_every_orientation_is_applied_once_and_the_date_is_read(tmp_path, kind):
-    for orientation, turn in enumerate(STORED, 1):
-        stored = quadrants() if turn is None else quadrants().transpose(turn)
+    for orientation, stored in stored_forms(quadrants()):
         tags = exif(orientation, "2019:07:04 10:20:30")
         picture = read_picture(saved(tmp_path / "a", stored, kind, exif=tags))
         assert shows_quadrants(picture.pixels), orientation
@@ -77,6 +74,11 @@ def test_deep_photos_are_scaled_not_clipped(tmp_path, grey):
     assert (read_picture(tmp_path / "a.tif").pixels == 128).all()
 
 
+def test_a_16_bit_png_is_scaled(tmp_path):
+    path = saved(tmp_path / "a.png", Image.fromarray(np.full((8, 8), 0x8000, "u2")), "PNG")
+    assert (read_picture(path).pixels == 128).all()
+
+
 @pytest.mark.parametrize(
     ("mode", "options"), [("RGBA", {}), ("LA", {}), ("P", {"transparency": 0})]
 )
@@ -93,6 +95,20 @@ def test_colours_go_through_the_profile(tmp_path):
     assert shows_quadrants(
         read_picture(saved(tmp_path / "a.jpg", stored, icc_profile=swapped)).pixels
     )
+
+
+def test_cmyk_goes_through_its_profile(tmp_path):
+    """Under this profile the black ink alone counts, so red ink leaves the paper white."""
+    corners = [(255 * (1 - corner % 2), 128, 128) for corner in range(16)]
+    identity, curve = struct.pack(">9i", *(65536 * np.eye(3, dtype=int)).flat), bytes(range(256))
+    table = b"mft1" + bytes([0, 0, 0, 0, 4, 3, 2, 0]) + identity
+    table += curve * 4 + bytes(np.array(corners, "u1")) + curve * 3
+    header = struct.pack(">I4xI12s12x4s88x", 144 + len(table), 2 << 24, b"prtrCMYKLab ", b"acsp")
+    profile = header + struct.pack(">I4sII", 1, b"A2B0", 144, len(table)) + table
+    path = saved(tmp_path / "a.jpg", Image.new("CMYK", (8, 8), (0, 255, 255, 0)))
+    assert read_picture(path).pixels[0, 0].tolist() == [255, 0, 0]
+    saved(path, Image.new("CMYK", (8, 8), (0, 255, 255, 0)), icc_profile=profile)
+    assert read_picture(path).pixels.min() > 250
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "BMP"])

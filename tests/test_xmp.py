@@ -47,6 +47,7 @@ def test_ours_are_written_replaced_and_never_imported(photo, sidecar):
     assert (change.added, change.removed) == (("grass",), ("lion",))
     lists = [read_sidecar(sidecar).items(field) for field in (FLAT, LIGHTROOM, DIGIKAM)]
     assert lists == [["grass"], ["petrilens|plant|grass"], ["petrilens/plant/grass"]]
+    assert etree.parse(sidecar).find(".//{*}hierarchicalSubject/{*}Bag") is not None
     assert user_keywords(photo) == set()
 
 

@@ -1,7 +1,7 @@
 """From a file to upright sRGB pixels, decoding no more of them than are needed."""
 
 from contextlib import suppress
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -40,7 +40,8 @@ def read_picture(path: Path, min_side: int = 224) -> Picture:
 
 
 def _read_raw(file: BinaryIO, min_side: int) -> Picture:
-    rendering = render(file, min_side)
+    with room_for(file.seek(0, SEEK_END) // 4):  # A RAW is read whole, and a pixel is four bytes.
+        rendering = render(file, min_side)
     if rendering is None:
         with suppress(OSError):  # Perhaps a TIFF under a RAW's name.
             if min((picture := _read_image(file, min_side)).pixels.shape[:2]) >= MIN_PREVIEW_SIDE:
