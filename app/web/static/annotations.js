@@ -4,40 +4,70 @@ import { decimal, html, icon } from "./dom.js";
 
 const SHOWN_FROM = 0.5;
 const WEAK_FROM = 0.15;
-const LEVELS = { scene: "Scene", derived: "Derived", instance: "Known", image: "Seen", generalization: "Kinds" };
+const LEVELS = {
+  scene: "Scene",
+  derived: "Derived",
+  instance: "Known",
+  image: "Seen",
+  generalization: "Kinds",
+};
 
 /** `actions` has `explain(concept)` and `judge(action, concept)`. */
 export function listAnnotations(photo, actions) {
   const row = (annotation) => annotationRow(photo, annotation, actions);
-  const level = (title, annotations) => annotations.length > 0 && [html("h3", {}, title), html("ul", {}, annotations.map(row))];
+  const level = (title, annotations) =>
+    annotations.length > 0 && [html("h3", {}, title), html("ul", {}, annotations.map(row))];
   const strong = photo.annotations.filter(({ truth }) => truth >= SHOWN_FROM);
   const weak = photo.annotations.filter(({ truth }) => truth < SHOWN_FROM && truth >= WEAK_FROM);
   return [
-    Object.entries(LEVELS).map(([kind, title]) => level(title, strong.filter((one) => one.kind === kind))),
-    !strong.length && html("p", { class: "muted" }, `Nothing in this photo reaches a truth of ${SHOWN_FROM}.`),
-    level("Rejected", photo.rejected.map((concept) => ({ concept, truth: 0 }))),
+    Object.entries(LEVELS).map(([kind, title]) =>
+      level(
+        title,
+        strong.filter((one) => one.kind === kind),
+      ),
+    ),
+    !strong.length &&
+      html("p", { class: "muted" }, `Nothing in this photo reaches a truth of ${SHOWN_FROM}.`),
+    level(
+      "Rejected",
+      photo.rejected.map((concept) => ({ concept, truth: 0 })),
+    ),
     level("Less likely", weak),
   ];
 }
 
 function annotationRow(photo, { concept, truth }, actions) {
   const kind = photo.rejected.includes(concept) ? "rejected" : truth < SHOWN_FROM ? "weak" : null;
-  return html("li", { "data-concept": concept, class: kind },
-    html("button", { class: "annotation", title: "Why?", onclick: () => actions.explain(concept) },
+  return html(
+    "li",
+    { "data-concept": concept, class: kind },
+    html(
+      "button",
+      { class: "annotation", title: "Why?", onclick: () => actions.explain(concept) },
       html("span", {}, concept),
       html("i", { style: { "--truth": truth } }),
-      html("small", {}, decimal(truth))),
-    verdictButtons(photo, concept, actions));
+      html("small", {}, decimal(truth)),
+    ),
+    verdictButtons(photo, concept, actions),
+  );
 }
 
 export function verdictButtons(photo, concept, { judge }, { worded = false } = {}) {
   const button = (action, word, picture, given) =>
-    html("button", {
-      class: `${action}${worded ? "" : " quiet"}`,
-      title: `${word} (${action === "confirm" ? "C" : "X"})`,
-      "aria-label": `${word} ${concept}`,
-      "aria-pressed": given.includes(concept),
-      onclick: () => judge(action, concept),
-    }, icon(picture), worded && html("span", {}, word));
-  return [button("confirm", "Confirm", "yes", photo.confirmed), button("reject", "Reject", "no", photo.rejected)];
+    html(
+      "button",
+      {
+        class: `${action}${worded ? "" : " quiet"}`,
+        title: `${word} (${action === "confirm" ? "C" : "X"})`,
+        "aria-label": `${word} ${concept}`,
+        "aria-pressed": given.includes(concept),
+        onclick: () => judge(action, concept),
+      },
+      icon(picture),
+      worded && html("span", {}, word),
+    );
+  return [
+    button("confirm", "Confirm", "yes", photo.confirmed),
+    button("reject", "Reject", "no", photo.rejected),
+  ];
 }

@@ -16,7 +16,9 @@ export const thumbnail = (id) => `photos/${id}/thumbnail`;
 
 async function request(address, options) {
   const response = await fetch(address, options).catch((error) => {
-    throw options.signal?.aborted ? error : new Error("petrilens does not answer. Run “petrilens serve” again.");
+    throw options.signal?.aborted
+      ? error
+      : new Error("petrilens does not answer. Run “petrilens serve” again.");
   });
   const isJson = response.headers.get("Content-Type") === "application/json";
   const answer = await (isJson ? response.json() : response.text());

@@ -24,7 +24,8 @@ export async function change(action, body) {
   const done = await send(action, body);
   const where = body.photos.length ? count(body.photos.length, "photo") : "its name";
   const text = `${DONE[action]} “${done.concept}” ${action === "teach" ? "from" : "on"} ${where}.`;
-  const others = done.reinferred > done.photos ? ` ${count(done.reinferred, "photo")} changed.` : "";
+  const others =
+    done.reinferred > done.photos ? ` ${count(done.reinferred, "photo")} changed.` : "";
   toast(html("span", {}, text + others), html("button", { class: "link", onclick: undo }, "Undo"));
   announce();
   return done;

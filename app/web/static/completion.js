@@ -17,14 +17,32 @@ const JOINERS = {
   "next to": "in the photo",
   on: "in the photo",
 };
-const OPENERS = { not: "anything but", "taken:": "2023, or 2021..2023", "in:": "a folder", "like:": "a photo’s path" };
+const OPENERS = {
+  not: "anything but",
+  "taken:": "2023, or 2021..2023",
+  "in:": "a folder",
+  "like:": "a photo’s path",
+};
 
 let lists = 0;
 
 /** `suggest(text)` gives `{label, hint, text, whole}`; choosing a `whole` one calls `chosen`. */
 export function complete(input, suggest, chosen = () => {}) {
-  const list = html("ul", { id: `suggestions-${++lists}`, class: "suggestions", role: "listbox", "aria-label": "Suggestions", tabindex: -1 });
-  const attributes = { role: "combobox", "aria-controls": list.id, "aria-autocomplete": "list", autocomplete: "off", autocapitalize: "off", spellcheck: false };
+  const list = html("ul", {
+    id: `suggestions-${++lists}`,
+    class: "suggestions",
+    role: "listbox",
+    "aria-label": "Suggestions",
+    tabindex: -1,
+  });
+  const attributes = {
+    role: "combobox",
+    "aria-controls": list.id,
+    "aria-autocomplete": "list",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: false,
+  };
   for (const [name, value] of Object.entries(attributes)) input.setAttribute(name, value);
   input.after(list);
   let options = [];
@@ -35,10 +53,17 @@ export function complete(input, suggest, chosen = () => {}) {
     options = suggestions;
     list.hidden = !options.length;
     input.ariaExpanded = options.length > 0;
-    fill(list, options.map((option, index) =>
-      html("li", { id: `${list.id}-${index}`, role: "option", onclick: () => choose(option) },
-        html("span", { class: option.whole ? null : "operator" }, option.label),
-        html("small", {}, option.hint))));
+    fill(
+      list,
+      options.map((option, index) =>
+        html(
+          "li",
+          { id: `${list.id}-${index}`, role: "option", onclick: () => choose(option) },
+          html("span", { class: option.whole ? null : "operator" }, option.label),
+          html("small", {}, option.hint),
+        ),
+      ),
+    );
     point(-1);
   }
 
@@ -51,7 +76,10 @@ export function complete(input, suggest, chosen = () => {}) {
 
   function open() {
     wanted = true;
-    loadConcepts().then(() => wanted && show(suggest(input.value.slice(0, input.selectionStart))), report);
+    loadConcepts().then(
+      () => wanted && show(suggest(input.value.slice(0, input.selectionStart))),
+      report,
+    );
   }
 
   function close() {
@@ -91,22 +119,39 @@ function suggestion(concept, typed, text) {
 }
 
 export const suggestConcepts = (typed) =>
-  typed.trim() ? matching(typed).slice(0, MOST).map((one) => suggestion(one, typed, one.name)) : [];
+  typed.trim()
+    ? matching(typed)
+        .slice(0, MOST)
+        .map((one) => suggestion(one, typed, one.name))
+    : [];
 
 /** Completes the longest run of last words that starts a name or an operator. */
 export function suggestTerms(query) {
   if (!query.trim() || query.split('"').length % 2 === 0) return [];
-  const starts = [...query.matchAll(/(?<=^|[\s(,])[^\s(,]/g)].map((word) => word.index).slice(-LONGEST_NAME);
-  const found = starts.map((start) => termsAt(query.slice(0, start), query.slice(start))).find((some) => some.length) ?? [];
+  const starts = [...query.matchAll(/(?<=^|[\s(,])[^\s(,]/g)]
+    .map((word) => word.index)
+    .slice(-LONGEST_NAME);
+  const found =
+    starts
+      .map((start) => termsAt(query.slice(0, start), query.slice(start)))
+      .find((some) => some.length) ?? [];
   return /\s$/.test(query) ? [...found.slice(0, 3), ...termsAt(query, "")] : found;
 }
 
 function termsAt(before, typed) {
-  const followsTerm = /[^\s(,]\s+$/.test(before) && !/(^|[\s(])(and|or|not|without|above|below|of|to|on)\s+$/i.test(before);
+  const followsTerm =
+    /[^\s(,]\s+$/.test(before) &&
+    !/(^|[\s(])(and|or|not|without|above|below|of|to|on)\s+$/i.test(before);
   const operators = Object.entries({ ...(followsTerm ? JOINERS : {}), ...OPENERS })
     .filter(([word]) => word.startsWith(typed.toLowerCase()) && `${word} ` !== typed.toLowerCase())
-    .map(([word, hint]) => ({ label: word, hint, text: before + word + (word.endsWith(":") ? "" : " ") }));
+    .map(([word, hint]) => ({
+      label: word,
+      hint,
+      text: before + word + (word.endsWith(":") ? "" : " "),
+    }));
   const names = typed ? matching(typed) : followsTerm ? [] : [...concepts.values()];
-  const terms = names.slice(0, MOST).map((one) => suggestion(one, typed, before + asTerm(one.name)));
+  const terms = names
+    .slice(0, MOST)
+    .map((one) => suggestion(one, typed, before + asTerm(one.name)));
   return followsTerm ? [...operators, ...terms] : [...terms, ...operators];
 }

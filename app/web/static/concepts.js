@@ -8,7 +8,12 @@ export let concepts = new Map();
 let loading;
 
 export const fold = (text) =>
-  text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/[-_\s]+/g, " ").trimStart();
+  text
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/[-_\s]+/g, " ")
+    .trimStart();
 
 export function loadConcepts({ again = false } = {}) {
   if (again || !loading) loading = get("api/concepts").then(index);
@@ -19,7 +24,10 @@ export function loadConcepts({ again = false } = {}) {
 function index(rows) {
   rows.sort((a, b) => b.photos - a.photos || (a.name < b.name ? -1 : 1));
   concepts = new Map(
-    rows.map((row) => [row.name, { ...row, children: [], spellings: [row.name, ...row.synonyms].map(fold) }]),
+    rows.map((row) => [
+      row.name,
+      { ...row, children: [], spellings: [row.name, ...row.synonyms].map(fold) },
+    ]),
   );
   for (const concept of concepts.values()) {
     for (const parent of concept.parents) concepts.get(parent)?.children.push(concept);
@@ -41,7 +49,8 @@ export function matching(text) {
 /** The concept that a whole query names, if it does. */
 export function named(query) {
   const text = fold(query.replaceAll('"', "")).trim();
-  const spelt = (spelling) => [...concepts.values()].find(({ spellings }) => spellings.includes(spelling));
+  const spelt = (spelling) =>
+    [...concepts.values()].find(({ spellings }) => spellings.includes(spelling));
   return spelt(text) ?? spelt(text.replace(/s$/, ""));
 }
 
@@ -54,7 +63,8 @@ export function ancestors(name) {
 const OPERATOR = /^(and|or|but|not|without|above|over|below|under|on|beside|near)$/i;
 
 /** In quotes, a name is not read as operators. */
-export const asTerm = (name) => (/^\p{L}[\p{L}\d -]*$/u.test(name) && !OPERATOR.test(name) ? name : `"${name}"`);
+export const asTerm = (name) =>
+  /^\p{L}[\p{L}\d -]*$/u.test(name) && !OPERATOR.test(name) ? name : `"${name}"`;
 
 export function narrowed(query, name) {
   if (!query.trim()) return asTerm(name);

@@ -22,7 +22,9 @@ export class Grid {
     Object.assign(this, { element, onNearEnd, onSelect });
     addEventListener("scroll", () => this.#draw(), { passive: true });
     addEventListener("resize", () => this.#draw());
-    new ResizeObserver(() => element.clientWidth !== this.#width && requestAnimationFrame(() => this.#arrange())).observe(element);
+    new ResizeObserver(
+      () => element.clientWidth !== this.#width && requestAnimationFrame(() => this.#arrange()),
+    ).observe(element);
     element.addEventListener("keydown", (event) => this.#press(event));
   }
 
@@ -32,12 +34,16 @@ export class Grid {
     for (const tile of this.#shown.values()) drop(tile);
     this.#shown.clear();
     [this.tiles, this.#ranked, this.#margin] = [tiles, ranked, 0];
-    this.#cursor = this.#anchor = inPlace ? Math.max(0, Math.min(this.#cursor, tiles.length - 1)) : 0;
+    this.#cursor = this.#anchor = inPlace
+      ? Math.max(0, Math.min(this.#cursor, tiles.length - 1))
+      : 0;
     this.select(inPlace ? tiles.map(({ id }) => id).filter((id) => this.selected.has(id)) : []);
     if (!inPlace && this.element.offsetParent) scrollTo(0, 0);
     this.#arrange();
     if (hadFocus) this.#shown.get(this.#cursor)?.focus({ preventScroll: true });
-    await Promise.allSettled([...this.element.querySelectorAll("img")].map((image) => image.decode()));
+    await Promise.allSettled(
+      [...this.element.querySelectorAll("img")].map((image) => image.decode()),
+    );
     this.#margin = 0.75;
     this.#draw();
   }
@@ -51,7 +57,8 @@ export class Grid {
   select(ids) {
     this.selected = new Set(ids);
     this.element.classList.toggle("selecting", this.selected.size > 0);
-    for (const [index, tile] of this.#shown) tile.ariaSelected = this.selected.has(this.tiles[index].id);
+    for (const [index, tile] of this.#shown)
+      tile.ariaSelected = this.selected.has(this.tiles[index].id);
     this.onSelect();
   }
 
@@ -106,11 +113,19 @@ export class Grid {
       "aria-setsize": -1,
       onclick: (event) => this.#click(event, index),
     };
-    const tile = html("a", attributes,
-      html("img", { src: thumbnail(id), alt: "", draggable: false, onerror: () => tile.classList.add("missing") }),
+    const tile = html(
+      "a",
+      attributes,
+      html("img", {
+        src: thumbnail(id),
+        alt: "",
+        draggable: false,
+        onerror: () => tile.classList.add("missing"),
+      }),
       html("span", { class: "check", title: "Select" }, icon("yes")),
       html("span", { class: "name" }, taken ? `${day(taken)} · ${name}` : name),
-      this.#ranked && html("span", { class: "truth" }, decimal(truth)));
+      this.#ranked && html("span", { class: "truth" }, decimal(truth)),
+    );
     this.#place(tile, index);
     return tile;
   }
@@ -120,7 +135,13 @@ export class Grid {
     this.#cursor = index;
     const byPointer = event.detail > 0;
     if (event.shiftKey) this.#extend(index);
-    else if (event.ctrlKey || event.metaKey || event.target.closest(".check") || (byPointer && this.selected.size)) this.#toggle(index);
+    else if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.target.closest(".check") ||
+      (byPointer && this.selected.size)
+    )
+      this.#toggle(index);
     else go({ photo: this.tiles[index].id, why: "" });
     this.#draw();
   }
@@ -133,7 +154,10 @@ export class Grid {
 
   #extend(index) {
     if (!this.selected.size) this.#anchor = this.#cursor;
-    const range = this.tiles.slice(Math.min(index, this.#anchor), Math.max(index, this.#anchor) + 1);
+    const range = this.tiles.slice(
+      Math.min(index, this.#anchor),
+      Math.max(index, this.#anchor) + 1,
+    );
     this.select([...this.selected, ...range.map(({ id }) => id)]);
   }
 

@@ -25,10 +25,14 @@ export async function showKnowledge() {
     signal.throwIfAborted();
     reveal(name);
     if (!name) return fill($("#concept"), introduction());
-    const [view, page] = await busy(Promise.all([
-      get("api/concept", { name }, signal),
-      concepts.get(name)?.photos ? get("api/search", { q: asTerm(name), stop: SAMPLES }, signal) : { tiles: [] },
-    ]));
+    const [view, page] = await busy(
+      Promise.all([
+        get("api/concept", { name }, signal),
+        concepts.get(name)?.photos
+          ? get("api/search", { q: asTerm(name), stop: SAMPLES }, signal)
+          : { tiles: [] },
+      ]),
+    );
     const hadFocus = $("#concept").contains(document.activeElement);
     fill($("#concept"), description(view, page.tiles));
     if (hadFocus) $("#concept h1").focus();
@@ -39,14 +43,23 @@ export async function showKnowledge() {
 
 function introduction() {
   const seen = [...concepts.values()].filter(({ photos }) => photos);
-  return html("div", { class: "blank" },
+  return html(
+    "div",
+    { class: "blank" },
     html("h2", {}, count(concepts.size, "concept")),
-    html("p", {}, `${number(seen.length)} of them are in your photos. Pick one to see its photos, its kinds and what it leads to.`));
+    html(
+      "p",
+      {},
+      `${number(seen.length)} of them are in your photos. Pick one to see its photos, its kinds and what it leads to.`,
+    ),
+  );
 }
 
 function chip(name, note) {
   const content = [name, note && html("small", {}, note)];
-  return concepts.has(name) ? link({ concept: name }, { class: "chip" }, content) : html("span", { class: "chip" }, content);
+  return concepts.has(name)
+    ? link({ concept: name }, { class: "chip" }, content)
+    : html("span", { class: "chip" }, content);
 }
 
 const unsure = (truth) => truth < 1 && decimal(truth);
@@ -60,27 +73,75 @@ function description({ concept, properties, incoming, rules, contradicts }, tile
       .sort((a, b) => photos(b) - photos(a))
       .map((one) => chip(one, photos(one) > 0 && number(photos(one))));
   const held = (relation) =>
-    properties.filter((one) => one.relation === relation).map(({ object, truth, source }) =>
-      chip(object, [unsure(truth), relation !== "is_a" && source !== name && `as ${source}`].filter(Boolean).join(" ")));
+    properties
+      .filter((one) => one.relation === relation)
+      .map(({ object, truth, source }) =>
+        chip(
+          object,
+          [unsure(truth), relation !== "is_a" && source !== name && `as ${source}`]
+            .filter(Boolean)
+            .join(" "),
+        ),
+      );
   const entries = [
-    ...[...new Set(properties.map(({ relation }) => relation))].map((relation) => [relationName(relation), held(relation)]),
+    ...[...new Set(properties.map(({ relation }) => relation))].map((relation) => [
+      relationName(relation),
+      held(relation),
+    ]),
     ["its kinds", below("is_a")],
     ["its parts", below("is_part_of")],
     ["contradicts", contradicts.map((one) => chip(one))],
     ["rules", rules.map(rule)],
   ];
-  const facts = [KINDS[kind], synonyms.length && `also called ${synonyms.join(", ")}`, origin === "user" && "from you"];
+  const facts = [
+    KINDS[kind],
+    synonyms.length && `also called ${synonyms.join(", ")}`,
+    origin === "user" && "from you",
+  ];
   return [
-    html("div", { class: "between" },
-      html("div", {}, html("h1", { tabindex: -1 }, name), html("p", { class: "muted" }, facts.filter(Boolean).join(" · "))),
-      photos(name) > 0 && link(search, { class: "button primary" }, `Show ${count(photos(name), "photo")}`)),
-    html("div", { class: "samples" }, tiles.map((tile) =>
-      link({ ...search, photo: tile.id, why: name }, {}, html("img", { src: thumbnail(tile.id), alt: tile.name })))),
-    html("dl", {}, entries.map(([title, items]) => items.length > 0 && [html("dt", {}, title), html("dd", {}, items)])),
+    html(
+      "div",
+      { class: "between" },
+      html(
+        "div",
+        {},
+        html("h1", { tabindex: -1 }, name),
+        html("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
+      ),
+      photos(name) > 0 &&
+        link(search, { class: "button primary" }, `Show ${count(photos(name), "photo")}`),
+    ),
+    html(
+      "div",
+      { class: "samples" },
+      tiles.map((tile) =>
+        link(
+          { ...search, photo: tile.id, why: name },
+          {},
+          html("img", { src: thumbnail(tile.id), alt: tile.name }),
+        ),
+      ),
+    ),
+    html(
+      "dl",
+      {},
+      entries.map(
+        ([title, items]) => items.length > 0 && [html("dt", {}, title), html("dd", {}, items)],
+      ),
+    ),
   ];
 }
 
 function rule({ inputs, look, output, truth }) {
-  const needs = [...inputs.map((input) => chip(input)), ...(look ? [html("span", { class: "chip" }, "its look")] : [])];
-  return html("div", { class: "rule" }, needs.map((need, index) => [index > 0 && "+", need]), "→", chip(output, unsure(truth)));
+  const needs = [
+    ...inputs.map((input) => chip(input)),
+    ...(look ? [html("span", { class: "chip" }, "its look")] : []),
+  ];
+  return html(
+    "div",
+    { class: "rule" },
+    needs.map((need, index) => [index > 0 && "+", need]),
+    "→",
+    chip(output, unsure(truth)),
+  );
 }

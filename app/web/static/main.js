@@ -44,22 +44,36 @@ const resultKeys = { Escape: selectNone, "Control+a": selectAll, g: () => grid.f
 addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.altKey || $("dialog[open]")) return;
   if (event.target.matches("input:not([type=range], [type=checkbox]), select")) {
-    if (event.key === "Escape" && event.target.type !== "search") (route().photo ? $("#viewer") : grid).focus();
+    if (event.key === "Escape" && event.target.type !== "search")
+      (route().photo ? $("#viewer") : grid).focus();
     return;
   }
   const { photo, view } = route();
-  const name = (event.ctrlKey || event.metaKey ? "Control+" : "") + event.key.replace(/^.$/, (letter) => letter.toLowerCase());
+  const name =
+    (event.ctrlKey || event.metaKey ? "Control+" : "") +
+    event.key.replace(/^.$/, (letter) => letter.toLowerCase());
   const action = { ...keys, ...(photo ? viewerKeys : view ? {} : resultKeys) }[name];
   if (!action) return;
   event.preventDefault();
   if (!event.repeat || name.startsWith("Arrow")) action();
 });
 
-for (const element of document.querySelectorAll("[data-icon]")) element.prepend(icon(element.dataset.icon));
-for (const element of document.querySelectorAll("[data-do]")) element.addEventListener("click", () => commands[element.dataset.do]());
-$("#home").addEventListener("click", follow(() => go(HOME)));
-$("#to-photos").addEventListener("click", follow(() => go({ view: "", concept: "" })));
-$("#to-knowledge").addEventListener("click", follow(() => go({ view: "knowledge" })));
+for (const element of document.querySelectorAll("[data-icon]"))
+  element.prepend(icon(element.dataset.icon));
+for (const element of document.querySelectorAll("[data-do]"))
+  element.addEventListener("click", () => commands[element.dataset.do]());
+$("#home").addEventListener(
+  "click",
+  follow(() => go(HOME)),
+);
+$("#to-photos").addEventListener(
+  "click",
+  follow(() => go({ view: "", concept: "" })),
+);
+$("#to-knowledge").addEventListener(
+  "click",
+  follow(() => go({ view: "knowledge" })),
+);
 addEventListener("route", () => show());
 addEventListener("popstate", () => show());
 addEventListener("changed", () => show({ again: true }));

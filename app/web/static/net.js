@@ -7,7 +7,11 @@ const BAR = { thickness: 6, length: 34 };
 const ACROSS = { step: 156, leastStep: 122, lane: 88, before: 56, after: 60, above: 36, below: 56 };
 const DOWN = { step: 104, leastStep: 104, lane: 150, before: 26, after: 26, above: 26, below: 118 };
 const LINE_LETTERS = 15;
-const ENTRIES = { has_appearance: "looks like", has_descriptors: "has descriptors", resembles_examples: "like examples" };
+const ENTRIES = {
+  has_appearance: "looks like",
+  has_descriptors: "has descriptors",
+  resembles_examples: "like examples",
+};
 
 /** The steps that bring evidence into the net, from a region, the whole photo or the user. */
 export const isEntry = ({ relation }) => relation in ENTRIES || relation === "confirmed";
@@ -22,26 +26,52 @@ export function drawNet({ concept, steps }, width) {
   const spacing = across ? ACROSS : DOWN;
   const step = Math.max(spacing.leastStep, Math.min(spacing.step, room));
   const turned = (along, aside) => (across ? [along, aside] : [aside, along]);
-  const at = (node) => turned(spacing.before + (depth - node.depth) * step, spacing.above + node.lane * spacing.lane);
-  const [w, h] = turned(spacing.before + depth * step + spacing.after, spacing.above + lanes * spacing.lane + spacing.below);
+  const at = (node) =>
+    turned(spacing.before + (depth - node.depth) * step, spacing.above + node.lane * spacing.lane);
+  const [w, h] = turned(
+    spacing.before + depth * step + spacing.after,
+    spacing.above + lanes * spacing.lane + spacing.below,
+  );
 
   function arc(from, to) {
     const reach = (node) => (node.step ? BAR.thickness / 2 : RADIUS) + 2;
-    const slot = to.step ? (to.inputs.indexOf(from) - (to.inputs.length - 1) / 2) * (BAR.length / (to.inputs.length + 1)) : 0;
-    const moved = (point, along, aside = 0) => turned(along, aside).map((shift, axis) => point[axis] + shift);
+    const slot = to.step
+      ? (to.inputs.indexOf(from) - (to.inputs.length - 1) / 2) *
+        (BAR.length / (to.inputs.length + 1))
+      : 0;
+    const moved = (point, along, aside = 0) =>
+      turned(along, aside).map((shift, axis) => point[axis] + shift);
     const [start, tip] = [moved(at(from), reach(from)), moved(at(to), -reach(to), slot)];
     const end = moved(tip, -6);
     const bend = (end[across ? 0 : 1] - start[across ? 0 : 1]) / 2;
     return [
-      svg("path", { class: "arc", d: `M${start}C${moved(start, bend)} ${moved(end, -bend)} ${end}` }),
+      svg("path", {
+        class: "arc",
+        d: `M${start}C${moved(start, bend)} ${moved(end, -bend)} ${end}`,
+      }),
       svg("path", { class: "head", d: `M${tip}L${moved(end, 0, 3.5)}L${moved(end, 0, -3.5)}Z` }),
     ];
   }
 
-  const nodes = [...places.map((one) => drawPlace(one, across)), ...transitions.map((one) => drawTransition(one, across))];
-  [...places, ...transitions].forEach((node, index) => nodes[index].setAttribute("transform", `translate(${at(node)})`));
-  return svg("svg", { class: "net", width: w, height: h, role: "img", "aria-label": steps.map(sentence).join(". ") },
-    transitions.map((one) => [one.inputs.map((input) => arc(input, one)), arc(one, one.output)]), nodes);
+  const nodes = [
+    ...places.map((one) => drawPlace(one, across)),
+    ...transitions.map((one) => drawTransition(one, across)),
+  ];
+  [...places, ...transitions].forEach((node, index) =>
+    nodes[index].setAttribute("transform", `translate(${at(node)})`),
+  );
+  return svg(
+    "svg",
+    {
+      class: "net",
+      width: w,
+      height: h,
+      role: "img",
+      "aria-label": steps.map(sentence).join(". "),
+    },
+    transitions.map((one) => [one.inputs.map((input) => arc(input, one)), arc(one, one.output)]),
+    nodes,
+  );
 }
 
 /** Each node's `depth`, in steps before the concept, and its `lane` beside the others. */
@@ -59,7 +89,9 @@ function arranged(concept, steps) {
     const step = steps.find(({ output }) => output === name);
     const node = { name, truth, depth: 0, lane: 0, goal: name === concept };
     byName.set(name, node);
-    const inputs = step?.inputs.map((input, at) => (isEntry(step) ? source : place)(input, step.tokens[at])) ?? [];
+    const inputs =
+      step?.inputs.map((input, at) => (isEntry(step) ? source : place)(input, step.tokens[at])) ??
+      [];
     node.lane = step ? inputs.reduce((sum, input) => sum + input.lane, 0) / inputs.length : lanes++;
     places.push(node);
     if (step) transitions.push({ step, inputs, output: node });
@@ -75,28 +107,46 @@ function arranged(concept, steps) {
     node.lane = Math.max(node.lane, (lastLane.get(node.depth) ?? -1) + 1);
     lastLane.set(node.depth, node.lane);
   }
-  for (const one of transitions) Object.assign(one, { depth: one.output.depth + 0.5, lane: one.output.lane });
+  for (const one of transitions)
+    Object.assign(one, { depth: one.output.depth + 0.5, lane: one.output.lane });
   return { places, transitions };
 }
 
 function drawPlace({ name, truth, source, goal }, across) {
   const text = lines(source && name === "the user" ? "your word" : name);
-  const position = (line) => (across ? { y: RADIUS + 13 + line * 14, class: "centred" } : { x: RADIUS + 7, y: (line - (text.length - 1) / 2) * 14 });
-  return svg("g", { class: `place${source ? " source" : ""}${goal ? " goal" : ""}` },
+  const position = (line) =>
+    across
+      ? { y: RADIUS + 13 + line * 14, class: "centred" }
+      : { x: RADIUS + 7, y: (line - (text.length - 1) / 2) * 14 };
+  return svg(
+    "g",
+    { class: `place${source ? " source" : ""}${goal ? " goal" : ""}` },
     svg("title", {}, `${name}: ${decimal(truth)}`),
     svg("circle", { r: RADIUS }),
     svg("text", { class: "token centred" }, decimal(truth)),
-    text.map((line, index) => svg("text", position(index), line)));
+    text.map((line, index) => svg("text", position(index), line)),
+  );
 }
 
 function drawTransition({ step }, across) {
   const [width, height] = across ? [BAR.thickness, BAR.length] : [BAR.length, BAR.thickness];
-  const [above, below] = across ? [{ y: -27, class: "centred" }, { y: 28, class: "centred" }] : [{ x: 27, y: -7 }, { x: 27, y: 7 }];
-  return svg("g", { class: "transition" },
+  const [above, below] = across
+    ? [
+        { y: -27, class: "centred" },
+        { y: 28, class: "centred" },
+      ]
+    : [
+        { x: 27, y: -7 },
+        { x: 27, y: 7 },
+      ];
+  return svg(
+    "g",
+    { class: "transition" },
     svg("title", {}, sentence(step)),
     svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 1.5 }),
     svg("text", above, ENTRIES[step.relation] ?? relationName(step.relation)),
-    svg("text", below, `×${decimal(step.weight)}`));
+    svg("text", below, `×${decimal(step.weight)}`),
+  );
 }
 
 function sentence({ inputs, relation, output, tokens, weight, truth }) {

@@ -8,29 +8,58 @@ const UNIT = { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": t
 
 /** The regions in which these concepts lie: those named so, and the one on each best path. */
 export function regionsOf(photo, concepts) {
-  const named = photo.regions.flatMap(({ concept, truth }, index) => (concepts.includes(concept) && truth >= NAMED_FROM ? [index] : []));
-  const best = photo.annotations.filter(({ concept, region }) => concepts.includes(concept) && region !== null);
+  const named = photo.regions.flatMap(({ concept, truth }, index) =>
+    concepts.includes(concept) && truth >= NAMED_FROM ? [index] : [],
+  );
+  const best = photo.annotations.filter(
+    ({ concept, region }) => concepts.includes(concept) && region !== null,
+  );
   return [...named, ...best.map(({ region }) => region)];
 }
 
-/** With some regions `lit`, the rest of the photo is dimmed. Else each class has a hue and a tag. */
+/** Each class has a hue and a tag. With some regions `lit`, the rest of the photo is dimmed. */
 export function drawRegions(photo, outlines, lit, onPick) {
-  const regions = outlines.map((one) => ({ ...one, ...photo.regions[one.region] })).sort((a, b) => b.area - a.area);
-  const shown = regions.filter((one) => (lit.length ? lit.includes(one.region) : one.concept && one.truth >= NAMED_FROM));
+  const regions = outlines
+    .map((one) => ({ ...one, ...photo.regions[one.region] }))
+    .sort((a, b) => b.area - a.area);
+  const shown = regions.filter((one) =>
+    lit.length ? lit.includes(one.region) : one.concept && one.truth >= NAMED_FROM,
+  );
   const classes = [...new Set(shown.map(({ concept }) => concept))];
-  const hue = (concept) => (lit.length ? 35 : 35 + classes.indexOf(concept) * GOLDEN_TURN);
-  const shade = lit.length > 0 && shown.length > 0 && [
-    svg("mask", { id: "unlit" },
-      svg("rect", { width: 1, height: 1, fill: "white" }),
-      shown.map(({ path }) => svg("path", { d: path, fill: "black" }))),
-    svg("rect", { class: "shade", width: 1, height: 1, mask: "url(#unlit)" }),
-  ];
+  const hue = (concept) => 35 + classes.indexOf(concept) * GOLDEN_TURN;
+  const shade = lit.length > 0 &&
+    shown.length > 0 && [
+      svg(
+        "mask",
+        { id: "unlit" },
+        svg("rect", { width: 1, height: 1, fill: "white" }),
+        shown.map(({ path }) => svg("path", { d: path, fill: "black" })),
+      ),
+      svg("rect", { class: "shade", width: 1, height: 1, mask: "url(#unlit)" }),
+    ];
   const shapes = shown.map(({ path, concept, truth }) =>
-    svg("path", { class: "region", d: path, style: { "--hue": hue(concept) }, onclick: () => concept && onPick(concept) },
-      concept && svg("title", {}, `${concept} ${decimal(truth)}`)));
+    svg(
+      "path",
+      {
+        class: "region",
+        d: path,
+        style: { "--hue": hue(concept) },
+        onclick: () => concept && onPick(concept),
+      },
+      concept && svg("title", {}, `${concept} ${decimal(truth)}`),
+    ),
+  );
   const tags = classes.filter(Boolean).map((name) => {
     const { x, y } = shown.find(({ concept }) => concept === name);
-    return html("span", { class: "tag", style: { "--hue": hue(name), "--x": x, "--y": y }, onclick: () => onPick(name) }, name);
+    return html(
+      "span",
+      {
+        class: "tag",
+        style: { "--hue": hue(name), "--x": x, "--y": y },
+        onclick: () => onPick(name),
+      },
+      name,
+    );
   });
   return [svg("svg", { ...UNIT, class: lit.length ? "lit" : null }, shade, shapes), tags];
 }

@@ -2,15 +2,27 @@
 
 import { html } from "./dom.js";
 
-export const HOME = { view: "", q: "", truth: "0.5", sort: "truth", photo: "", why: "", concept: "" };
+export const HOME = {
+  view: "",
+  q: "",
+  truth: "0.5",
+  sort: "truth",
+  photo: "",
+  why: "",
+  concept: "",
+};
 
 export function route() {
   const given = new URLSearchParams(location.search);
-  return Object.fromEntries(Object.entries(HOME).map(([key, usual]) => [key, given.get(key) ?? usual]));
+  return Object.fromEntries(
+    Object.entries(HOME).map(([key, usual]) => [key, given.get(key) ?? usual]),
+  );
 }
 
 export function address(changes) {
-  const unusual = Object.entries({ ...route(), ...changes }).filter(([key, value]) => value !== HOME[key]);
+  const unusual = Object.entries({ ...route(), ...changes }).filter(
+    ([key, value]) => value !== HOME[key],
+  );
   return location.pathname + (unusual.length ? `?${new URLSearchParams(unusual)}` : "");
 }
 
@@ -32,4 +44,8 @@ export const follow = (action) => (event) => {
 };
 
 export const link = (changes, attributes, ...children) =>
-  html("a", { href: address(changes), onclick: follow(() => go(changes)), ...attributes }, children);
+  html(
+    "a",
+    { href: address(changes), onclick: follow(() => go(changes)), ...attributes },
+    children,
+  );

@@ -9,13 +9,19 @@ export function layOut(tiles, width, height) {
   const boxes = [];
   let row = [];
   let y = 0;
-  const fitted = (ratios) => (width - GAP * (ratios.length - 1)) / ratios.reduce((a, b) => a + b, 0);
+  const fitted = (ratios) =>
+    (width - GAP * (ratios.length - 1)) / ratios.reduce((a, b) => a + b, 0);
 
   function close(rowHeight) {
     let x = 0;
     for (const ratio of row) {
       const left = Math.round(x);
-      boxes.push({ x: left, y, width: Math.round(x + ratio * rowHeight) - left, height: Math.round(rowHeight) });
+      boxes.push({
+        x: left,
+        y,
+        width: Math.round(x + ratio * rowHeight) - left,
+        height: Math.round(rowHeight),
+      });
       x += ratio * rowHeight + GAP;
     }
     y += Math.round(rowHeight) + GAP;

@@ -29,14 +29,19 @@ export async function showSearch({ again = false } = {}) {
   if (inPlace && !again) return;
   if (q !== current?.parameters.q) $("#query").value = q;
   const stop = inPlace ? current.read : FIRST_PAGE;
-  const search = (current = { key, parameters: { q, truth, sort }, signal: nextSignal(), read: stop });
+  const search = (current = {
+    key,
+    parameters: { q, truth, sort },
+    signal: nextSignal(),
+    read: stop,
+  });
   showControls(search.parameters);
   try {
     const page = await busy(get("api/search", { ...search.parameters, stop }, search.signal));
     search.more = page.more;
     showOutcome(page);
     await grid.show(page.tiles, { ranked: Boolean(q), inPlace });
-    await showSummary(search);
+    showSummary(search).catch(report);
   } catch (error) {
     if (wasAborted(error)) return;
     showOutcome({ tiles: [], notes: [] }, error);
@@ -50,7 +55,11 @@ export function loadMore({ all = false } = {}) {
   if (!search?.more) return Promise.resolve();
   if (search.loading) return all ? search.loading.then(() => loadMore({ all })) : search.loading;
   const stop = all ? 1e9 : search.read * 2;
-  search.loading = get("api/search", { ...search.parameters, start: search.read, stop }, search.signal).then(
+  search.loading = get(
+    "api/search",
+    { ...search.parameters, start: search.read, stop },
+    search.signal,
+  ).then(
     (page) => {
       Object.assign(search, { read: stop, more: page.more, loading: null });
       grid.append(page.tiles);
@@ -76,18 +85,43 @@ function showOutcome({ tiles, notes, more, empty }, error) {
   $("#nothing").hidden = Boolean(empty || error || tiles.length);
   $("#related").hidden = !tiles.length;
   $("#related").inert = true; // Until they are those of these results.
-  fill($("#count"), !error && (more ? `${number(tiles.length)}+ photos` : count(tiles.length, "photo")));
-  fill($("#notes"), notes.map((note) => html("p", {}, note)), error && html("p", { class: "error" }, error.message));
+  fill(
+    $("#count"),
+    !error && (more ? `${number(tiles.length)}+ photos` : count(tiles.length, "photo")),
+  );
+  fill(
+    $("#notes"),
+    notes.map((note) => html("p", {}, note)),
+    error && html("p", { class: "error" }, error.message),
+  );
 }
 
 async function showSummary({ parameters: { q, truth }, signal }) {
-  const [{ total, counted, related }] = await Promise.all([get("api/summary", { q, truth }, signal), loadConcepts()]);
+  const [{ total, counted, related }] = await Promise.all([
+    get("api/summary", { q, truth }, signal),
+    loadConcepts(),
+  ]);
   signal.throwIfAborted();
   fill($("#count"), count(total, "photo"));
-  const narrowing = related.filter(([, photos]) => photos < counted).map(([name, photos]) => ({ name, photos, above: ancestors(name) }));
-  const distinct = narrowing.filter(({ name, photos }) => !narrowing.some((kind) => kind.photos === photos && kind.above.has(name)));
-  fill($("#related"), distinct.slice(0, MOST_RELATED).map(({ name, photos }) =>
-    link(searchFor(narrowed(q, name)), { class: "chip" }, name, html("small", {}, number(photos) + (counted < total ? "+" : "")))));
+  const narrowing = related
+    .filter(([, photos]) => photos < counted)
+    .map(([name, photos]) => ({ name, photos, above: ancestors(name) }));
+  const distinct = narrowing.filter(
+    ({ name, photos }) => !narrowing.some((kind) => kind.photos === photos && kind.above.has(name)),
+  );
+  fill(
+    $("#related"),
+    distinct
+      .slice(0, MOST_RELATED)
+      .map(({ name, photos }) =>
+        link(
+          searchFor(narrowed(q, name)),
+          { class: "chip" },
+          name,
+          html("small", {}, number(photos) + (counted < total ? "+" : "")),
+        ),
+      ),
+  );
   Object.assign($("#related"), { inert: false, scrollLeft: 0 });
 }
 
@@ -141,7 +175,9 @@ $("#truth").addEventListener("input", ({ target }) => {
     go({ truth: target.value }, { replace: true });
   }, SLIDER_MILLISECONDS);
 });
-$("#sort").addEventListener("change", ({ target }) => go({ sort: target.value }, { replace: true }));
+$("#sort").addEventListener("change", ({ target }) =>
+  go({ sort: target.value }, { replace: true }),
+);
 $("#weaker").addEventListener("click", () => go({ truth: "0" }));
 $("#select-all").addEventListener("click", selectAll);
 $("#select-none").addEventListener("click", selectNone);

@@ -17,10 +17,16 @@ export function teach(ids, parent = "") {
   photos = ids;
   form.reset();
   form.parent.value = parent;
-  fill($("#examples"), ids.slice(0, MOST_SHOWN).map((id) => html("img", { src: thumbnail(id), alt: "" })));
-  fill($("#teach-source"), ids.length
-    ? `It will be found in photos that look like your ${count(ids.length, "example")}.`
-    : "It will be found in photos that look like its name. To teach by examples, select photos first.");
+  fill(
+    $("#examples"),
+    ids.slice(0, MOST_SHOWN).map((id) => html("img", { src: thumbnail(id), alt: "" })),
+  );
+  fill(
+    $("#teach-source"),
+    ids.length
+      ? `It will be found in photos that look like your ${count(ids.length, "example")}.`
+      : "It will be found in photos that look like its name. To teach by examples, select photos first.",
+  );
   fill($("#teach-error"));
   $("#instance").hidden = !ids.length;
   dialog.showModal();
@@ -33,7 +39,12 @@ form.addEventListener("submit", async (event) => {
   button.disabled = true;
   fill(button, "Teaching…");
   try {
-    const lesson = { concept: form.concept.value, is_a: form.parent.value.trim(), instance: form.instance.checked, photos };
+    const lesson = {
+      concept: form.concept.value,
+      is_a: form.parent.value.trim(),
+      instance: form.instance.checked,
+      photos,
+    };
     const { concept } = await change("teach", lesson);
     dialog.close();
     go(searchFor(asTerm(concept)));

@@ -18,9 +18,14 @@ export function drawTree() {
   const all = [...concepts.values()];
   const filtering = $("#with-photos").checked && all.some(({ photos }) => photos);
   const wanted = ({ photos, origin }) => !filtering || photos > 0 || origin === "user";
-  const roots = text ? matching(text).slice(0, MOST_FOUND) : all.filter((one) => !one.parents.length && wanted(one));
+  const roots = text
+    ? matching(text).slice(0, MOST_FOUND)
+    : all.filter((one) => !one.parents.length && wanted(one));
   const hadFocus = tree.contains(document.activeElement);
-  fill(tree, roots.map((root) => rows(root, [], wanted)));
+  fill(
+    tree,
+    roots.map((root) => rows(root, [], wanted)),
+  );
   if (!roots.length) fill(tree, html("p", { class: "muted" }, "No concept has such a name."));
   const row = [...tree.children].find((one) => one.dataset.key === cursor) ?? tree.firstChild;
   row.tabIndex = 0;
@@ -31,7 +36,8 @@ export function drawTree() {
 export function reveal(name) {
   if (!concepts.has(name) || cursor?.split("\n").at(-1) === name) return drawTree();
   const path = [name];
-  for (let parent; (parent = concepts.get(path[0])?.parents[0]) && !path.includes(parent); ) path.unshift(parent);
+  for (let parent; (parent = concepts.get(path[0])?.parents[0]) && !path.includes(parent);)
+    path.unshift(parent);
   path.forEach((_, index) => opened.add(keyOf(path.slice(0, index + 1))));
   cursor = keyOf(path);
   drawTree();
@@ -40,7 +46,10 @@ export function reveal(name) {
 
 function rows(concept, above, wanted) {
   const path = [...above, concept.name];
-  const [key, children] = [keyOf(path), concept.children.filter((child) => wanted(child) && !path.includes(child.name))];
+  const [key, children] = [
+    keyOf(path),
+    concept.children.filter((child) => wanted(child) && !path.includes(child.name)),
+  ];
   const attributes = {
     role: "treeitem",
     tabindex: -1,
@@ -49,13 +58,17 @@ function rows(concept, above, wanted) {
     "aria-level": path.length,
     "aria-selected": concept.name === route().concept,
     "aria-expanded": children.length ? opened.has(key) : null,
-    onclick: ({ target }) => (target.closest(".twisty") && children.length ? toggle(key) : choose(key)),
+    onclick: ({ target }) =>
+      target.closest(".twisty") && children.length ? toggle(key) : choose(key),
   };
   return [
-    html("div", attributes,
+    html(
+      "div",
+      attributes,
       html("span", { class: "twisty" }, children.length > 0 && icon("right")),
       html("span", {}, concept.name),
-      html("small", {}, concept.photos > 0 && number(concept.photos))),
+      html("small", {}, concept.photos > 0 && number(concept.photos)),
+    ),
     opened.has(key) && children.map((child) => rows(child, path, wanted)),
   ];
 }
@@ -77,12 +90,19 @@ function moveTo(key) {
 }
 
 tree.addEventListener("keydown", (event) => {
-  const { dataset: { key }, ariaExpanded, previousSibling, nextSibling } = event.target;
+  const {
+    dataset: { key },
+    ariaExpanded,
+    previousSibling,
+    nextSibling,
+  } = event.target;
   const action = {
     ArrowUp: () => moveTo(previousSibling?.dataset.key),
     ArrowDown: () => moveTo(nextSibling?.dataset.key),
-    ArrowRight: () => (ariaExpanded === "false" ? toggle(key) : ariaExpanded && moveTo(nextSibling.dataset.key)),
-    ArrowLeft: () => (ariaExpanded === "true" ? toggle(key) : moveTo(keyOf(key.split("\n").slice(0, -1)))),
+    ArrowRight: () =>
+      ariaExpanded === "false" ? toggle(key) : ariaExpanded && moveTo(nextSibling.dataset.key),
+    ArrowLeft: () =>
+      ariaExpanded === "true" ? toggle(key) : moveTo(keyOf(key.split("\n").slice(0, -1))),
     Home: () => moveTo(tree.firstChild.dataset.key),
     End: () => moveTo(tree.lastChild.dataset.key),
     Enter: () => choose(key),

@@ -48,8 +48,16 @@ export async function showViewer({ again = false } = {}) {
 function open(id) {
   const tile = grid.tiles[place(id)];
   shown = { id, outlines: [], overlay: html("div", { id: "overlay" }) };
-  const large = html("img", { src: `photos/${encodeURIComponent(id)}/large`, alt: "", onerror: () => large.remove() });
-  const small = html("img", { src: thumbnail(encodeURIComponent(id)), alt: "", onerror: () => small.remove() });
+  const large = html("img", {
+    src: `photos/${encodeURIComponent(id)}/large`,
+    alt: "",
+    onerror: () => large.remove(),
+  });
+  const small = html("img", {
+    src: thumbnail(encodeURIComponent(id)),
+    alt: "",
+    onerror: () => small.remove(),
+  });
   fill($("#frame"), small, large, shown.overlay);
   if (tile) showFacts(tile);
   for (const part of ["#annotations", "#paths"]) fill($(part));
@@ -62,7 +70,10 @@ function showFacts({ name, width, height, taken, missing }) {
   setStyle($("#frame"), { "--ratio": width / height, "--width": `${width}px` });
   fill($("#photo-name"), name);
   const time = taken && `${day(taken)}, ${taken.slice(11, 16)}`;
-  fill($("#photo-facts"), [`${width} × ${height}`, time, missing && "the file is missing"].filter(Boolean).join(" · "));
+  fill(
+    $("#photo-facts"),
+    [`${width} × ${height}`, time, missing && "the file is missing"].filter(Boolean).join(" · "),
+  );
 }
 
 async function load(view) {
@@ -71,7 +82,11 @@ async function load(view) {
   if (view !== shown) return;
   showFacts({ ...photo, name: photo.path.split(/[\\/]/).at(-1) });
   keepingFocus(() => fill($("#annotations"), listAnnotations(photo, actions)));
-  fill($("#paths"), html("h3", {}, photo.paths.length > 1 ? "Files" : "File"), photo.paths.map((path) => html("p", {}, path)));
+  fill(
+    $("#paths"),
+    html("h3", {}, photo.paths.length > 1 ? "Files" : "File"),
+    photo.paths.map((path) => html("p", {}, path)),
+  );
   get(`${base}/outlines`, {}, signal).then(
     (outlines) => showRegions(Object.assign(view, { outlines })),
     (error) => photo.missing || report(error),
@@ -92,10 +107,13 @@ const rowOf = (concept) => rows().find((row) => row.dataset.concept === concept)
 
 async function showWhy(view) {
   const [{ why }, signal] = [route(), whySignal()];
-  const mark = (concept) => rows().forEach((row) => (row.firstChild.ariaExpanded = row.dataset.concept === concept));
+  const mark = (concept) =>
+    rows().forEach((row) => (row.firstChild.ariaExpanded = row.dataset.concept === concept));
   const before = view.explained?.concept;
   mark(why);
-  view.explained = why ? await busy(get(`photos/${view.id}/explanation`, { concept: why }, signal)) : null;
+  view.explained = why
+    ? await busy(get(`photos/${view.id}/explanation`, { concept: why }, signal))
+    : null;
   if (view !== shown) return;
   mark(view.explained?.concept);
   keepingFocus(() => drawWhy(view));
@@ -109,26 +127,59 @@ function drawWhy({ photo, explained }) {
   if (!explained) return fill(panel);
   const { concept, truth, steps, missing, stale } = explained;
   const drawing = html("div", { class: "drawing" });
-  fill(panel,
-    html("header", { "data-concept": concept },
-      html("h3", {}, truth < 0.5 ? "Why not " : "Why ", link(searchFor(asTerm(concept)), { title: "Search for it" }, concept), "?", html("small", {}, decimal(truth))),
+  fill(
+    panel,
+    html(
+      "header",
+      { "data-concept": concept },
+      html(
+        "h3",
+        {},
+        truth < 0.5 ? "Why not " : "Why ",
+        link(searchFor(asTerm(concept)), { title: "Search for it" }, concept),
+        "?",
+        html("small", {}, decimal(truth)),
+      ),
       verdictButtons(photo, concept, actions, { worded: true }),
-      html("button", { class: "quiet", title: "Close the explanation (Esc)", onclick: () => explain("") }, icon("close"))),
-    missing.length > 0 && html("ul", {}, missing.map((reason) => html("li", {}, reason))),
-    stale && html("p", { class: "error" }, "Searches use an older truth, as the knowledge has changed. Run “petrilens infer”."),
-    steps.length > 0 && drawing);
+      html(
+        "button",
+        { class: "quiet", title: "Close the explanation (Esc)", onclick: () => explain("") },
+        icon("close"),
+      ),
+    ),
+    missing.length > 0 &&
+      html(
+        "ul",
+        {},
+        missing.map((reason) => html("li", {}, reason)),
+      ),
+    stale &&
+      html(
+        "p",
+        { class: "error" },
+        "Searches use an older truth, as the knowledge has changed. Run “petrilens infer”.",
+      ),
+    steps.length > 0 && drawing,
+  );
   if (steps.length) fill(drawing, drawNet(explained, drawing.clientWidth));
 }
 
 function showRegions({ photo, outlines, explained, overlay }) {
   const entries = explained?.steps.filter(isEntry) ?? [];
-  const lit = [...entries.flatMap(({ region }) => region ?? []), ...regionsOf(photo, entries.map(({ output }) => output))];
+  const lit = [
+    ...entries.flatMap(({ region }) => region ?? []),
+    ...regionsOf(
+      photo,
+      entries.map(({ output }) => output),
+    ),
+  ];
   fill(overlay, drawRegions(photo, outlines, lit, explain));
 }
 
 function judge(action, concept) {
   const given = action === "confirm" ? shown.photo.confirmed : shown.photo.rejected;
-  if (concept && !given.includes(concept)) change(action, { concept, photos: [shown.id] }).catch(report);
+  if (concept && !given.includes(concept))
+    change(action, { concept, photos: [shown.id] }).catch(report);
 }
 
 /** A photo that a correction took out of the results still knows its neighbours. */
@@ -149,7 +200,8 @@ function moveDown(step) {
 
 const close = () => go({ photo: "", why: "" }, { replace: true });
 
-const pointedAt = () => document.activeElement.closest("[data-concept]")?.dataset.concept ?? shown.explained?.concept;
+const pointedAt = () =>
+  document.activeElement.closest("[data-concept]")?.dataset.concept ?? shown.explained?.concept;
 
 export const viewerKeys = {
   Escape: () => (route().why ? explain("") : close()),
