@@ -11,9 +11,10 @@ from petrilens.kb.store.files import File
 from petrilens.kb.store.photos import NewPhoto
 from petrilens.kb.store.running import Transaction
 from petrilens.presence import outdated
-from petrilens.reasoning import Rereader
+from petrilens.reasoning import Forecast, Rereader
 
-FILES_A_TRANSACTION = 200
+FILES_A_TRANSACTION = 100
+"""With more, Neo4j spends a third of its time collecting garbage."""
 SECONDS_A_TRANSACTION = 3.0
 """About the most work that a crash can lose."""
 
@@ -28,7 +29,7 @@ class Batch:
     begun: float = field(default_factory=time.monotonic)
 
 
-def commit(tx: Transaction, batch: Batch, rereader: Rereader) -> None:
+def commit(tx: Transaction, batch: Batch, rereader: Rereader, forecast: Forecast | None) -> None:
     """Each photo arrives whole: its regions, its files and its annotations."""
     meta.lock(tx)
     photos.put_photos(tx, batch.photos)
@@ -37,13 +38,13 @@ def commit(tx: Transaction, batch: Batch, rereader: Rereader) -> None:
     affected |= files.mark(tx, dict(outdated(files.files_beside(tx, paths))))
     reworded = files.summarise(tx, affected)
     seen = [photo.id for photo in batch.photos]
-    rereader.reread(tx, sorted(reworded.union(seen)))
+    rereader.reread(tx, sorted(reworded.union(seen)), forecast)
     if seen and (taught := corrections.corrected_concepts(tx, seen)):
         meta.unsettle(tx, concepts=taught)  # Their examples have new vectors.
 
 
 class Committer:
-    """One batch fills while the one before it is written. Batches are written in order."""
+    """One batch fills and is reasoned about while the one before it is written, in order."""
 
     def __init__(self, rereader: Rereader) -> None:
         self._rereader = rereader
@@ -81,9 +82,10 @@ class Committer:
             self._writing.result()
 
     def _flush(self) -> None:
+        forecast = self._rereader.forecast(self._batch.photos) if self._batch.photos else None
         self._wait()
         batch, self._batch = self._batch, Batch()
         if batch.files or batch.emptied:
             self._writing = self._writer.submit(
-                self._rereader.transact, lambda tx: commit(tx, batch, self._rereader)
+                self._rereader.transact, lambda tx: commit(tx, batch, self._rereader, forecast)
             )

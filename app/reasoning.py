@@ -16,7 +16,7 @@ from petrilens.kb.revising import in_range
 from petrilens.kb.store import annotations, meta, photos
 from petrilens.kb.store.corrections import example_vectors
 from petrilens.kb.store.meta import StaleError
-from petrilens.kb.store.photos import StoredPhoto
+from petrilens.kb.store.photos import NewPhoto, PackedSight, StoredAnnotation, StoredPhoto
 from petrilens.kb.store.pulling import pull
 from petrilens.kb.store.running import Transaction
 from petrilens.locating import annotatable
@@ -30,6 +30,7 @@ from petrilens.workspace import Workspace
 _T = TypeVar("_T")
 
 ExampleVectors = Mapping[tuple[str, str, bool], tuple[bytes, ...]]
+Conclusion = tuple[list[StoredAnnotation], annotations.RegionClasses]
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,12 @@ class Reasoning:
             return self.reasoner
         return _reasoner(self.knowledge.plus(concepts), self.examples, self.appearance, progress)
 
+    def conclude(
+        self, sights: Sequence[PackedSight], corrections: Sequence[Corrections] | None = None
+    ) -> list[Conclusion]:
+        readings = self.reasoner.read(list(map(unpack_sight, sights)), corrections)
+        return [(stored_annotations(one), stored_regions(one)) for one in readings]
+
     def named_by(self, keywords: Iterable[str]) -> set[str]:
         return {name for keyword in keywords if (name := self.lexicon.find(keyword))}
 
@@ -56,6 +63,24 @@ class Reasoning:
         """The user's keywords confirm concepts, unless the user said otherwise here."""
         word = dict.fromkeys(sorted(self.named_by(photo.keywords)), True) | dict(photo.corrections)
         return {name: holds for name, holds in word.items() if name in self.knowledge.concepts}
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """What `reasoning` concludes of some photos, by id, if the user has said nothing of them."""
+
+    reasoning: Reasoning
+    conclusions: Mapping[str, Conclusion]
+
+
+def _conclusions(
+    reasoning: Reasoning, stored: Sequence[StoredPhoto], forecast: Forecast | None
+) -> dict[str, Conclusion]:
+    known = dict(forecast.conclusions) if forecast and forecast.reasoning is reasoning else {}
+    words = {photo.id: reasoning.corrections(photo) for photo in stored}
+    rest = {photo.id: photo.sight for photo in stored if words[photo.id] or photo.id not in known}
+    found = reasoning.conclude(list(rest.values()), [words[photo] for photo in rest])
+    return known | dict(zip(rest, found, strict=True))
 
 
 def current_reasoning(workspace: Workspace, *, appearance: bool = False) -> Reasoning:
@@ -122,7 +147,13 @@ class Rereader:
             except StaleError:
                 self._refresh(used)
 
-    def reread(self, tx: Transaction, ids: Sequence[str]) -> int:
+    def forecast(self, new: Sequence[NewPhoto]) -> Forecast:
+        """Reason about photos before they are stored, which spares `reread` doing it in a lock."""
+        reasoning = self.reasoning()
+        found = reasoning.conclude([photo.sight for photo in new])
+        return Forecast(reasoning, dict(zip((photo.id for photo in new), found, strict=True)))
+
+    def reread(self, tx: Transaction, ids: Sequence[str], forecast: Forecast | None = None) -> int:
         """Reason about the photos again. Returns how many of them changed."""
         stored = photos.read_photos(tx, ids) if ids else []
         if not stored:
@@ -130,13 +161,8 @@ class Rereader:
         reasoning = self._reasoning
         if not reasoning or (not reasoning.appearance and any(one.sight.vector for one in stored)):
             raise StaleError  # Building may download a model, which must not hold the lock.
-        sights = [unpack_sight(photo.sight) for photo in stored]
-        readings = reasoning.reasoner.read(sights, list(map(reasoning.corrections, stored)))
-        rewrites = [
-            rewrite
-            for photo, new in zip(stored, readings, strict=True)
-            if (rewrite := annotations.rewrite(photo, stored_annotations(new), stored_regions(new)))
-        ]
+        new = _conclusions(reasoning, stored, forecast)
+        rewrites = [one for photo in stored if (one := annotations.rewrite(photo, *new[photo.id]))]
         if (meta.lock(tx) if rewrites else meta.peek(tx)).revision != reasoning.revision:
             raise StaleError
         annotations.write(tx, rewrites)

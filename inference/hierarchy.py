@@ -42,9 +42,11 @@ class Hierarchy:
         """(rows, places): each row's highest token on a place or any of its kinds."""
         if not len(places):
             return tokens[:, :0]
-        below = [self.below(place) for place in places.tolist()]
-        starts = np.cumsum([0, *map(len, below[:-1])])
-        return np.asarray(np.maximum.reduceat(tokens[:, np.concatenate(below)], starts, axis=1))
+        firsts = self.kinds_of.indptr[places]
+        sizes = self.kinds_of.indptr[places + 1] - firsts
+        starts = sizes.cumsum() - sizes
+        below = self.kinds_of.indices[np.arange(sizes.sum()) + (firsts - starts).repeat(sizes)]
+        return np.asarray(np.maximum.reduceat(tokens.take(below, axis=1), starts, axis=1))
 
     def widest_places(self, choices: sparse.csr_array) -> Indices:
         """Of the places that each row marks, the one with the most kinds."""

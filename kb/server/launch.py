@@ -13,7 +13,8 @@ from petrilens.kb.server.java import run_java
 
 _HASH_ROUNDS = 1024
 _FLAGS = (
-    "-Xms128m",
+    "-Xms256m",
+    "-Xmn128m",
     "-XX:+ExitOnOutOfMemoryError",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",

@@ -79,7 +79,7 @@ def write(tx: Transaction, rewrites: Sequence[Rewrite]) -> None:
         if one.update
     ]
     created = [
-        {"id": one.photo, "annotations": [new._asdict() for new in one.create]}
+        {"id": one.photo, "annotations": list(map(list, one.create))}
         for one in rewrites
         if one.create
     ]

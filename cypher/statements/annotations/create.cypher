@@ -1,9 +1,9 @@
+// Each annotation is a list: concept, truth, source, region, extent.
 UNWIND $rows AS row
 MATCH (photo:Petrilens {id: row.id})
-UNWIND row.annotations AS properties
-MATCH (concept:Petrilens {name: properties.concept})
+UNWIND row.annotations AS new
+MATCH (concept:Petrilens {name: new[0]})
 USING INDEX SEEK concept:Petrilens(name)
 CREATE (photo)-[:HAS_ANNOTATION]->(annotation:Petrilens:Annotation {
-  photo: row.id, concept: properties.concept, truth: properties.truth,
-  source: properties.source, region: properties.region, extent: properties.extent
+  concept: new[0], truth: new[1], photo: row.id, extent: new[4], region: new[3], source: new[2]
 })-[:OF]->(concept)
