@@ -7,7 +7,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from petrilens import Library
 from petrilens.errors import PetrilensError, UnreadablePhotoError
+from petrilens.loader.landscapes import generate_landscapes
 from petrilens.runner import IN_FLIGHT_PER_THREAD, Runner, cores
 
 pytest_plugins = ["library_fixtures"]
@@ -37,6 +39,30 @@ def cluster():
         yield cluster
 
 
+@pytest.fixture(scope="module")
+def landscapes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("landscapes")
+    generate_landscapes(folder, 6, seed=1)
+    return folder
+
+
+def kill_a_worker(cluster):
+    """Its nanny starts another."""
+    psutil.Process(next(iter(cluster.workers.values())).pid).kill()
+
+
+def killing(cluster, at_task):
+    """A progress callback that kills a worker after the first photo of a task."""
+
+    def progress(task, done, total):
+        if (task, done) == (at_task, 1):
+            progress.killed = True
+            kill_a_worker(cluster)
+
+    progress.killed = False
+    return progress
+
+
 def test_results_keep_their_order_and_an_unreadable_photo_is_one_of_them():
     results = list(Runner().map(make_halve(), range(50)))
     assert [item for item, _ in results] == list(range(50))
@@ -62,7 +88,7 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster):
     for result in Runner(cluster.scheduler_address).map(make_halve(), range(60)):
         results.append(result)
         if len(results) == 10:
-            psutil.Process(next(iter(cluster.workers.values())).pid).kill()
+            kill_a_worker(cluster)
     assert comparable(results) == comparable(Runner().map(make_halve(), range(60)))
 
 
@@ -86,7 +112,29 @@ def test_a_scheduler_that_is_down_is_one_line(monkeypatch):
 
 
 def test_annotating_on_a_cluster_equals_annotating_here(cluster, library, album):
-    assert library.annotate(album, scheduler=cluster.scheduler_address).added == 3
-    remote = [library.show(photo, min_truth=0) for photo in sorted(album.iterdir())]
+    progress = killing(cluster, "Annotating")
+    with Library(library.folder, progress=progress) as remote:
+        assert remote.annotate(album, scheduler=cluster.scheduler_address).added == 3
+    there = [library.show(photo, min_truth=0) for photo in sorted(album.iterdir())]
     assert library.annotate(album, again=True).added == 3
-    assert [library.show(photo, min_truth=0) for photo in sorted(album.iterdir())] == remote
+    assert [library.show(photo, min_truth=0) for photo in sorted(album.iterdir())] == there
+    assert progress.killed
+
+
+def test_loading_on_a_cluster_equals_loading_here(cluster, library, landscapes, monkeypatch):
+    monkeypatch.chdir(landscapes.parent)  # The workers have another working folder.
+    progress = killing(cluster, "Looking at photos")
+    with Library(library.folder, progress=progress) as remote:
+        remote.load(landscapes.name, classic=True, scheduler=cluster.scheduler_address)
+    there = library.knowledge()
+    library.load(landscapes, classic=True)
+    assert library.knowledge() == there
+    assert progress.killed
+
+
+def test_evaluating_on_a_cluster_equals_evaluating_here(cluster, landscapes, tmp_path):
+    progress, options = killing(cluster, "Scoring fold 1 of 2"), {"folds": 2, "classic": True}
+    remote = Library(tmp_path, progress=progress)
+    there = remote.evaluate(landscapes, scheduler=cluster.scheduler_address, **options)
+    assert there == Library(tmp_path).evaluate(landscapes, **options)
+    assert progress.killed
