@@ -1,5 +1,7 @@
 """The command line: thin over `Library`, with every error handled here."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -33,6 +35,8 @@ app.add_typer(graph.db, name="db")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
+    if arguments is None:
+        _collect_less_garbage()
     try:
         code = app(arguments, prog_name="petrilens", standalone_mode=False)
         sys.stdout.flush()
@@ -51,6 +55,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("Out of memory. Close other programs, and run it again.", 1)
     return code or 0
+
+
+def _collect_less_garbage() -> None:
+    """Searching the imported modules for it, as they load and at exit, is a fifth of a search."""
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
 
 
 def _wrong_usage(error: typer.TyperException) -> int:
