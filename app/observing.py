@@ -17,7 +17,7 @@ from petrilens.vision.encoder import ImageEncoder
 from petrilens.vision.grouping import draw_regions
 from petrilens.vision.ncut import see_classic
 from petrilens.vision.sight import Glance, Setting, Sight
-from petrilens.vision.words import embed_phrases
+from petrilens.vision.words import embed_looks
 
 _loading = threading.Lock()
 _encoders: list[ImageEncoder] = []
@@ -41,7 +41,7 @@ def build_reasoner(
     """Without `appearance` the concepts' looks are left out, and no model is needed."""
     concepts = knowledge.concepts.values() if appearance else ()
     looks = sorted({look for concept in concepts for look in concept.looks})
-    vectors = embed_phrases(looks, progress) if looks else ()
+    vectors = embed_looks(looks, progress) if looks else ()
     return Reasoner(knowledge, dict(zip(looks, vectors, strict=True)), examples)
 
 

@@ -55,9 +55,9 @@ class Resemblance:
     def _score(self, term: Looks | Like) -> Floats:
         if isinstance(term, Like):
             return photo_truths(self.photos["vector"], self._vector_of(term.photo))
-        from petrilens.vision.words import embed_phrases
+        from petrilens.vision.words import embed_query
 
-        phrase = embed_phrases([term.phrase], self._progress, remember=False)[0]
+        phrase = embed_query(term.phrase, self._progress)
         return phrase_truths(self.photos["vector"], phrase)
 
     def _vector_of(self, photo: str) -> NDArray[np.int8]:

@@ -6,14 +6,14 @@ growing downward. Each word is a soft ramp that never reaches 0, so near misses 
 
 from petrilens.cypher.fuzzy import least
 
-APART = 8
+APART = 10
 """Centroids this far apart are `above` or `left of` each other with truth 0.5."""
-APART_SOFTNESS = 3.5
-"""Level centroids get 0.09, and those 20 apart 0.97."""
+APART_SOFTNESS = 4.5
+"""Level centroids get 0.1, and those 25 apart 0.97."""
 NEAR = 10
 """Boxes with this gap between them are `next to` each other with truth 0.5."""
 NEAR_SOFTNESS = 2.5
-SUNK = 15
+SUNK = 19
 """A cow stands on the grass that is all around it, so `on` forgives this much of `above`."""
 WHOLE_PHOTO = "[50, 50, 0, 0, 100, 100]"
 """The extent of a concept that has none, such as a scene."""

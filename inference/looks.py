@@ -15,25 +15,25 @@ from petrilens.inference.tokens import Curve, Tokens, column, exponentials
 from petrilens.kb.knowledge import Knowledge
 from petrilens.vision.sight import Floats, Sight, unit
 
-REGION_SHARPNESS = 110
-PHOTO_SHARPNESS = 150
+REGION_SHARPNESS = 115
+PHOTO_SHARPNESS = 162
 SCENE_SHARPNESS = 100
 """A token on a prototype falls by a factor of e for each 1 / sharpness of cosine."""
 
-HINT = 80
+HINT = 45
 """The sharpness with which the whole photo says which member of a family a region shows."""
 
-VAGUENESS = 16
+VAGUENESS = 12
 """The handicap of a phrase that lies near all others, and so near every region."""
 
-LEAN = 6.3
-COMMON = 1.2
+LEAN = 6
+COMMON = 1.35
 THINGS_AGAINST_SCENES = 0.01
 
-REGION_CURVE = Curve(slope=0.78, offset=0.4, size=0.83)
-PHOTO_CURVE = Curve(slope=0.82, offset=0.0)
-SCENE_CURVE = Curve(slope=0.8, offset=1.0)
-DERIVED_CURVE = Curve(slope=0.8, offset=2.5)
+REGION_CURVE = Curve(slope=0.66, offset=0.1, size=0.62)
+PHOTO_CURVE = Curve(slope=0.83, offset=0.24)
+SCENE_CURVE = Curve(slope=1.1, offset=1.0)
+DERIVED_CURVE = Curve(slope=1.1, offset=3.0)
 
 OUT_OF_REACH = 0.07
 """A prototype this much of cosine behind the nearest one gets no token worth the name."""

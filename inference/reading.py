@@ -12,9 +12,6 @@ from petrilens.vision.sight import Floats, Sight
 SPECIFIC_ENOUGH = 0.6
 """A region is called by a kind of its class, if that has this much of the class's share."""
 
-FOCUS = 3
-"""A region's say in where a concept lies grows with this power of its token."""
-
 
 def reading(hierarchy: Hierarchy, sight: Sight, evidence: Evidence, truths: Floats) -> Reading:
     places = np.flatnonzero(truths > LAMBDA)
@@ -23,7 +20,8 @@ def reading(hierarchy: Hierarchy, sight: Sight, evidence: Evidence, truths: Floa
     support = hierarchy.lift(evidence.tokens.regions * open_, places)
     whole = np.array([hierarchy.concepts[p].kind in ("scene", "derived") for p in places], bool)
     located = (support.max(axis=0, initial=0) > LAMBDA / 10) & ~whole
-    extents = iter(_extents(sight, support[:, located]))
+    shares = evidence.tokens.shares * open_
+    extents = iter(_extents(sight, hierarchy.lift(shares, places[located])))
     regions = iter(support[:, located].argmax(axis=0).tolist() if located.any() else ())
     confirmed = evidence.confirmed.tolist()
     annotations = tuple(
@@ -38,7 +36,6 @@ def reading(hierarchy: Hierarchy, sight: Sight, evidence: Evidence, truths: Floa
             places.tolist(), truths[places].tolist(), located.tolist(), strict=True
         )
     )
-    shares = evidence.tokens.shares * open_
     return Reading(annotations, _region_classes(hierarchy, shares, evidence.tokens.regions))
 
 
@@ -56,12 +53,12 @@ def _region_classes(
     return tuple(classes)
 
 
-def _extents(sight: Sight, support: Floats) -> list[Extent]:
-    """The centroid weighs all regions. The box holds those with at least half the best token."""
-    if not support.size:
+def _extents(sight: Sight, shares: Floats) -> list[Extent]:
+    """The centroid weighs all regions. The box holds those with at least half the best share."""
+    if not shares.size:
         return []
-    relative = support / support.max(axis=0)
-    weights = relative**FOCUS * column(sight, "size")
+    relative = shares / shares.max(axis=0)
+    weights = relative * column(sight, "size")
     centres = np.hstack([column(sight, "x"), column(sight, "y")]).T @ weights / weights.sum(axis=0)
     boxes, inside = _boxes(sight)[:, None], (relative >= 0.5)[:, :, None]
     low = np.where(inside, boxes[..., :2], 1).min(axis=0).tolist()

@@ -18,7 +18,7 @@ from petrilens.loader.spatial import learn_cooccurrence
 from petrilens.progress import Progress, silent
 from petrilens.vision.checkpoint import MODEL
 from petrilens.vision.sight import unit
-from petrilens.vision.words import embed_phrases
+from petrilens.vision.words import embed_looks
 
 MAX_ANCHORS = 4000
 MARGIN = 0.04
@@ -45,7 +45,7 @@ def train_appearance(
         )
     else:
         progress("Learning the words", 0, None)
-        learnt = learn_keywords(classes, lessons, embed_phrases(classes, progress))
+        learnt = learn_keywords(classes, lessons, embed_looks(classes, progress))
         relations = learn_cooccurrence((lesson.words for lesson in lessons), origin)
     anchors = np.array([lessons[i].vector for i in spread_out(len(lessons), MAX_ANCHORS)])
     numbers = tuple(sorted({**learnt.numbers, **_familiarity(anchors)}.items()))

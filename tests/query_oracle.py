@@ -3,11 +3,9 @@
 import math
 from dataclasses import dataclass, field
 
-from petrilens.cypher import fuzzy, spatial
+from petrilens.cypher import spatial
 from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Taken, Within
 from petrilens.kb.store.meta import create_schema
-
-conjunction = min if fuzzy.conjunction is fuzzy.least else math.prod
 
 
 @dataclass
@@ -52,7 +50,7 @@ def truth(query, photo):
             return photo.truths.get(concept, 0.0)
         case Placed(a, word, b):
             place = fit(word, photo.extents.get(a), photo.extents.get(b))
-            return conjunction([truth(Has(a), photo), truth(Has(b), photo), place])
+            return math.prod([truth(Has(a), photo), truth(Has(b), photo), place])
         case Looks() | Like():
             return photo.looks.get(query, 0.0)
         case Taken(first, last):
@@ -63,7 +61,7 @@ def truth(query, photo):
         case Not(operand):
             return 1 - truth(operand, photo)
         case And(operands):
-            return conjunction([truth(operand, photo) for operand in operands])
+            return math.prod([truth(operand, photo) for operand in operands])
         case Or(operands):
             return max(truth(operand, photo) for operand in operands)
 

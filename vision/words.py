@@ -14,22 +14,27 @@ from petrilens.vision.checkpoint import built, built_folder
 from petrilens.vision.sight import DIMENSIONS, Floats, unit
 
 PROMPT = "a photo of {}."
+ARTICLES = ("a ", "an ", "the ")
 
 _loading = threading.Lock()
 _towers: list[Callable[[str], Floats]] = []
 
 
-def embed_phrases(
-    phrases: Sequence[str], progress: Progress = silent, *, remember: bool = True
-) -> Floats:
-    """A unit vector for each phrase.
+def embed_looks(looks: Sequence[str], progress: Progress = silent) -> Floats:
+    """A unit vector for each noun phrase of the knowledge.
 
-    With `remember` they are kept in the cache, so the model reads the knowledge's phrases once,
-    and carries on where it was interrupted. What people search for is not kept.
+    They are kept in the cache, so the model reads each once, and carries on where it was
+    interrupted. Each gets an article: to the model, "a photo of pebble" shows a cat called Pebble.
     """
+    phrases = [look if look.lower().startswith(ARTICLES) else f"the {look}" for look in looks]
     prompts = [PROMPT.format(phrase) for phrase in phrases]
-    vectors = _remembered(prompts, progress) if remember else dict(_embed(prompts, progress))
+    vectors = _remembered(prompts, progress)
     return unit(np.array([vectors[prompt] for prompt in prompts]).reshape(-1, DIMENSIONS))
+
+
+def embed_query(text: str, progress: Progress = silent) -> Floats:
+    """The unit vector of what someone searches for, as it was typed. It is not kept."""
+    return unit(_tower(progress)(PROMPT.format(text)))
 
 
 def _remembered(prompts: Sequence[str], progress: Progress) -> dict[str, Floats]:

@@ -35,6 +35,7 @@ concepts:
     is_part_of: {safari: 0.3}
     when:
       - {all: [look], any: [open country, tree], truth: 0.95}
+      - {all: [look, savanna animal], truth: 0.8}
       - {all: [acacia, dry grass], truth: 0.85}
       - {all: [savanna animal, dry grass], truth: 0.8}
   beach:
@@ -539,4 +540,5 @@ contradictions:
   - [arctic, savanna]
   - [arctic, jungle]
   - [safari, indoor]
+  - [safari, zoo]
   - [safari, underwater]
