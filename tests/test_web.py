@@ -109,6 +109,11 @@ def test_pictures_are_upright_and_leave_with_their_photos(library, client, tmp_p
     assert client.get(f"photos/{found['b.heic']['id']}/thumbnail").status_code == 404
     assert kept() == {found["c.dng"]["id"]}
 
+    [last] = tiles(client).values()
+    library.forget(folder)
+    client.get(f"photos/{last['id']}/thumbnail")  # From a page that still lists it.
+    assert kept() == set()
+
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_a_name_that_is_not_unicode_is_shown(library, client, album):

@@ -49,7 +49,9 @@ class Lesson(Verdict):
 def create_app(library: Library) -> FastAPI:
     """The application with no guard around it."""
     app = FastAPI(openapi_url=None, redirect_slashes=False)
-    for router in (_photos(library), _searching(library), _teaching(library), _files()):
+    pictures = Pictures(library)
+    reading = (_photos(library, pictures), _searching(library, pictures))
+    for router in (*reading, _teaching(library), _files()):
         app.include_router(router)
 
     @app.exception_handler(PetrilensError)
@@ -83,7 +85,7 @@ def _files() -> APIRouter:
     return router
 
 
-def _searching(library: Library) -> APIRouter:
+def _searching(library: Library, pictures: Pictures) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.get("/search")
@@ -94,7 +96,7 @@ def _searching(library: Library) -> APIRouter:
         start: Count = 0,
         stop: Count = FIRST_PAGE,
     ) -> Response:
-        return _json(views.page(library, q, truth, sort, start, stop))
+        return _json(views.page(library, pictures, q, truth, sort, start, stop))
 
     @router.get("/summary")
     def summary(q: str = "", truth: Truth = MIN_TRUTH) -> Response:
@@ -115,8 +117,8 @@ def _searching(library: Library) -> APIRouter:
     return router
 
 
-def _photos(library: Library) -> APIRouter:
-    router, pictures = APIRouter(prefix="/photos/{photo}"), Pictures(library)
+def _photos(library: Library, pictures: Pictures) -> APIRouter:
+    router = APIRouter(prefix="/photos/{photo}")
 
     @router.get("/thumbnail")
     def thumbnail(photo: Id) -> Response:

@@ -3,7 +3,9 @@
 import os
 import secrets
 import threading
-from contextlib import suppress
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from PIL import Image
 
 from petrilens.errors import UnreadablePhotoError
 from petrilens.identity import text_to_path
+from petrilens.kb.store.photos import PhotoFacts
 from petrilens.library import Library
 from petrilens.removing import THUMBNAILS
 from petrilens.vision.decoding import read_picture
@@ -23,6 +26,9 @@ LARGE = (3200, 2000)
 _LARGE_FROM = 1000
 """The shorter side from which a RAW's preview, or a JPEG's cheap reduction, fills a screen."""
 
+_FRESH_SECONDS = 5
+"""For so long after a search, the paths that it read are used without asking the graph again."""
+
 
 class Pictures:
     """Thread-safe. A photo is named by its id, which the caller has checked to be hexadecimal."""
@@ -31,14 +37,24 @@ class Pictures:
         self._library = library
         self._folder = library.folder / THUMBNAILS
         self._decoders = threading.Semaphore(min(os.cpu_count() or 1, 4))
+        self._expected: dict[str, tuple[list[str], float]] = {}
+        self._lock = threading.Lock()
+        self._making = 0
+        self._unchecked: set[str] = set()
+
+    def expect(self, photos: Iterable[PhotoFacts]) -> None:
+        """These are about to be shown. A query for each would cost more than decoding it."""
+        until = time.monotonic() + _FRESH_SECONDS
+        self._expected = {one.id: (one.paths, until) for one in photos}
 
     def thumbnail(self, photo: str) -> bytes:
         with suppress(OSError):
             if (data := self._file(photo).read_bytes()).endswith(b"\xff\xd9"):  # It is whole.
                 return data
-        data = self._render(photo, THUMBNAIL[1], THUMBNAIL, quality=82)
-        with suppress(OSError):  # A full disk only makes the page slower.
-            self._keep(photo, data)
+        with self._checked(photo):
+            data = self._render(photo, THUMBNAIL[1], THUMBNAIL, quality=82)
+            with suppress(OSError):  # A full disk only makes the page slower.
+                self._keep(photo, data)
         return data
 
     def large(self, photo: str) -> bytes:
@@ -51,9 +67,15 @@ class Pictures:
     def _file(self, photo: str) -> Path:
         return self._folder / f"{photo}.jpg"
 
+    def _paths(self, photo: str) -> list[str]:
+        paths, until = self._expected.pop(photo, ([], 0.0))
+        if paths and time.monotonic() < until:
+            return paths
+        return [path for facts in self._library.facts([photo]) for path in facts.paths]
+
     def _render(self, photo: str, min_side: int, box: tuple[int, int], quality: int) -> bytes:
         reason = "the library has no such photo, or no file of it"
-        for path in (path for facts in self._library.facts([photo]) for path in facts.paths):
+        for path in self._paths(photo):
             try:
                 with self._decoders:
                     image = Image.fromarray(read_picture(text_to_path(path), min_side).pixels)
@@ -72,5 +94,21 @@ class Pictures:
             draft.replace(self._file(photo))
         finally:
             draft.unlink(missing_ok=True)
-        if not self._library.facts([photo]):  # It was forgotten meanwhile.
-            self._file(photo).unlink(missing_ok=True)
+
+    @contextmanager
+    def _checked(self, photo: str) -> Iterator[None]:
+        """A photo may be forgotten while its thumbnail is made. The last to finish asks for all."""
+        with self._lock:
+            self._making += 1
+        try:
+            yield
+        finally:
+            made: set[str] = set()
+            with self._lock:
+                self._making -= 1
+                self._unchecked.add(photo)
+                if not self._making:
+                    made, self._unchecked = self._unchecked, made
+            if made:
+                for gone in made.difference(one.id for one in self._library.facts(made)):
+                    self._file(gone).unlink(missing_ok=True)

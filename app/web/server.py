@@ -3,6 +3,7 @@
 import os
 import socket
 import threading
+from contextlib import suppress
 from typing import Self
 
 import uvicorn
@@ -13,6 +14,7 @@ from petrilens.web.api import FIRST_PAGE, create_app
 from petrilens.web.guard import HOST, Guard
 
 _GRACE_SECONDS = 5
+_USUAL_SHAPES = ("{}", "{} and {}", "{} or {}", "{} without {}", "not {}", "{} above {}")
 
 
 class Server:
@@ -46,22 +48,33 @@ class Server:
 
     def __enter__(self) -> Self:
         try:
-            _warm_up(self._library)
+            names = list(self._library.knowledge().concepts)  # Neo4j starts, or fails, here.
         except BaseException:
             self._socket.close()
             raise
+        self._warming = threading.Thread(target=self._warm_up, args=(names,), daemon=True)
         self._thread.start()
+        self._warming.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._server.should_exit = True
         self._thread.join()
+        self._warming.join()
         self._socket.close()
 
     def wait(self) -> None:
         """Until Ctrl-C."""
         while self._thread.is_alive():
             self._thread.join(0.5)  # Windows delivers no Ctrl-C to a wait without an end.
+
+    def _warm_up(self, names: list[str]) -> None:
+        """Neo4j takes longer to plan a shape of query than to run it, and keeps the plan."""
+        quoted = [f'"{name}"' for name in names if name.isalpha()]
+        for shape in _USUAL_SHAPES if len(quoted) > 1 else ():
+            if not self._server.should_exit:
+                with suppress(PetrilensError):
+                    self._library.search(shape.format(*quoted), limit=FIRST_PAGE)
 
 
 def _listen(port: int) -> socket.socket:
@@ -79,10 +92,3 @@ def _listen(port: int) -> socket.socket:
             "Give another --port, or none for any free one."
         ) from error
     return listener
-
-
-def _warm_up(library: Library) -> None:
-    """Neo4j starts, or fails in the terminal, and plans a search before the user waits for one."""
-    names = (name for name in library.knowledge().concepts if name.isalpha())
-    if name := next(names, None):
-        library.search(f'"{name}"', limit=FIRST_PAGE)

@@ -10,6 +10,7 @@ from petrilens.kb.names import Lexicon
 from petrilens.library import Library
 from petrilens.matches import Results
 from petrilens.results import MIN_TRUTH, Photo
+from petrilens.web.pictures import Pictures
 
 MOST_COUNTED = 5000
 """Related concepts are counted over so many of the first results."""
@@ -59,10 +60,14 @@ class ConceptView:
     contradicts: list[str]
 
 
-def page(library: Library, query: str, truth: float, sort: str, start: int, stop: int) -> Page:
+def page(
+    library: Library, pictures: Pictures, query: str, truth: float, sort: str, start: int, stop: int
+) -> Page:
     found = _search(library, query, truth, sort, stop + 1)
     shown = found[start:stop]
-    sizes = {one.id: (one.width, one.height) for one in library.facts(one.id for one in shown)}
+    facts = library.facts(one.id for one in shown)
+    pictures.expect(facts)
+    sizes = {one.id: (one.width, one.height) for one in facts}
     tiles = [
         Tile(one.id, path_to_text(Path(one.path.name)), one.truth, one.taken, *sizes[one.id])
         for one in shown
