@@ -35,8 +35,8 @@ PHOTO_CURVE = Curve(slope=0.83, offset=0.24)
 SCENE_CURVE = Curve(slope=1.1, offset=1.0)
 DERIVED_CURVE = Curve(slope=1.1, offset=3.0)
 
-OUT_OF_REACH = 0.07
-"""A prototype this much of cosine behind the nearest one gets no token worth the name."""
+OUT_OF_REACH = 0.01
+"""A prototype with less than this share of a vector's tokens moves no truth by over about 0.02."""
 
 
 class Looks:
@@ -101,11 +101,19 @@ class Looks:
         wholes = (self._scenes, self._derived)
         if any(np.isin(group.owners, places).any() for group in wholes):
             return np.ones(len(vectors), bool)
-        theirs = self.things.vectors[np.isin(self.things.owners, places)]
-        bar = (vectors @ theirs.T).max(axis=1, initial=-1) + OUT_OF_REACH
-        # Most vectors are ruled out by the first few rivals, so the rest are seldom needed.
-        rivals = self.things.vectors[np.argsort(-self._prior[self.things.owners], kind="stable")]
-        open_ = np.flatnonzero(bar > -0.5)
-        for some in np.split(rivals, [64, 256]):
-            open_ = open_[(vectors[open_] @ some.T).max(axis=1, initial=-1) < bar[open_]]
-        return np.isin(np.arange(len(vectors)), open_)
+        theirs = np.flatnonzero(np.isin(self.things.owners, places))
+        if not len(theirs):
+            return np.zeros(len(vectors), bool)
+
+        def tokens(rows: Floats, some: Indices | slice) -> Floats:
+            nearness = REGION_SHARPNESS * (rows @ self.things.vectors[some].T)
+            return np.asarray(np.exp(nearness - self._handicap[some]))
+
+        # The rivals that are strongest in a sample rule out most vectors, and spare the others.
+        sample = tokens(vectors[::32], slice(None))
+        rivals = np.argsort(-(sample / sample.sum(axis=1, keepdims=True)).sum(axis=0))
+        room = tokens(vectors, theirs).sum(axis=1) / OUT_OF_REACH
+        for some in np.split(rivals, [32, 128, 384]):
+            open_ = np.flatnonzero(room > 0)
+            room[open_] -= tokens(vectors[open_], some).sum(axis=1)
+        return np.asarray(room > 0)
