@@ -206,3 +206,10 @@ def test_compose_is_private():
     service = yaml.safe_load(text)["services"]["neo4j"]
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
     assert "${PETRILENS_NEO4J_PASSWORD:?" in service["environment"]["NEO4J_AUTH"]
+
+
+def test_a_full_disk_is_named_before_java_starts(library, monkeypatch):
+    monkeypatch.setattr("petrilens.kb.server.managed.LEAST_FREE_BYTES", 2**70)
+    with pytest.raises(DatabaseError, match="is full"):
+        ManagedServer(library).start()
+    assert not ManagedServer(library).status().running

@@ -125,9 +125,14 @@ class Graph:
     def _retried(self, work: Callable[[], _T]) -> _T:
         with self._translated():
             for pause in _PAUSES if self._server else _PAUSES[:3]:
+                uri = self.login.uri
                 try:
                     return work()
                 except _FAILURES as error:
+                    if self._server and _has_panicked(error):
+                        self._server.discard(uri)
+                        self._revive()
+                        continue
                     if not error.is_retryable():
                         raise
                     sleep(pause)
@@ -146,6 +151,8 @@ class Graph:
         try:
             yield
         except _FAILURES as error:
+            if self._server and not isinstance(error, failures.ClientError):
+                self._server.check_room()
             raise DatabaseError(self._explain(error)) from error
 
     def _explain(self, error: Exception) -> str:
@@ -174,6 +181,11 @@ class Graph:
 
     def _folder(self) -> Path | None:
         return self._server.status().folder if self._server else None
+
+
+def _has_panicked(error: Exception) -> bool:
+    """After a failed write, as on a full disk, Neo4j begins no transaction until it restarts."""
+    return getattr(error, "code", None) == "Neo.DatabaseError.Transaction.TransactionStartFailed"
 
 
 def _one_line(message: str) -> str:

@@ -2,10 +2,14 @@
 
 import os
 import re
+import shutil
 import socket
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from petrilens.errors import DatabaseError, UsageError
 from petrilens.kb.server.home import DATABASE, HOST, KEEPER, USER, Home, Login, Run
@@ -15,6 +19,9 @@ from petrilens.progress import Progress, silent
 IDLE = "PETRILENS_IDLE_SECONDS"
 DEFAULT_IDLE_SECONDS = 900
 START_SECONDS = 300
+LEAST_FREE_BYTES = 16 * 2**20
+"""On a full disk Neo4j hangs as it starts."""
+
 _TASK = "Starting Neo4j"
 
 
@@ -61,6 +68,21 @@ class ManagedServer:
             time.sleep(0.05)
         return java is not None
 
+    def discard(self, uri: str) -> None:
+        """Kill the server at `uri`, which has failed and would hang if it were asked to stop."""
+        if (run := self._home.read_run()) and run.uri == uri and (java := self._home.java()):
+            with suppress(psutil.NoSuchProcess):
+                java.kill()
+            end(java)
+
+    def check_room(self) -> None:
+        library = self._home.folder.parent
+        if library.is_dir() and shutil.disk_usage(library).free < LEAST_FREE_BYTES:
+            raise DatabaseError(
+                f"The disk that holds {library} is full. Free some space and run the command "
+                "again: what was finished is kept."
+            )
+
     def status(self) -> ServerStatus:
         home = self._home
         if (run := home.read_run()) and home.java():
@@ -76,6 +98,7 @@ class ManagedServer:
         # Imported here to keep `requests` off the path of a command that finds the server up.
         from petrilens.kb.server import jars
 
+        self.check_room()
         arguments = (str(jars.jar_folder()), str(idle_seconds()))
         jars.install(progress)
         keeper = None
