@@ -9,7 +9,7 @@ from petrilens.inference.findings import RegionClass
 from petrilens.scanning import Skipped
 from petrilens.vision.sight import Floats, Pixels
 
-MISSING = "the photo is missing: connect its drive, or run `petrilens prune`"
+MISSING = "the photo is missing: connect its drive, or annotate the folder that it moved to"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The command line: its JSON keys, its exit codes, and its docs."""
 
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -93,6 +94,9 @@ def test_the_main_job_in_json_and_for_people(graph, run, album, tmp_path, monkey
     assert Image.open(tmp_path / "masks" / "coffee.png").size == (600, 400)
 
     cat.unlink()
+    for arguments in (("search", "cat"), ("show", cat), ("status",)):
+        told = run(*arguments)
+        assert "After a move, run `petrilens annotate`" in told.out + told.err
     for answer, code, missing in (("", 1, 1), ("n\n", 0, 1), ("y\n", 0, 0)):
         monkeypatch.setattr("sys.stdin", io.StringIO(answer))
         pruned = run("prune")
@@ -117,11 +121,13 @@ def test_cypher_and_knowledge_commands(graph, run, tmp_path):
     assert (run("cypher", cycle).code, run("kb", "check").code) == (1, 0)
     assert (run("cypher", cycle, "--write").code, run("kb", "check").code) == (0, 1)
 
-    with subprocess.Popen(
-        [sys.executable, "-m", "petrilens", "kb", "export"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-    ) as reader:
+    (tmp_path / "more.yaml").write_text("concepts: {crème brûlée: {}}", encoding="utf-8")
+    assert run("kb", "import", tmp_path / "more.yaml").code == 0
+    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    export = [sys.executable, "-m", "petrilens", "kb", "export"]
+    assert subprocess.check_output(export, env=ascii_only).decode() == run("kb", "export").out
+
+    with subprocess.Popen(export, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as reader:
         reader.stdout.close()
         assert (reader.stderr.read(), reader.wait()) == (b"", 0)
 

@@ -1,12 +1,13 @@
 """annotate, search, show, explain and infer."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from petrilens.cli.commands import Classic, MinTruth, Scheduler, command
-from petrilens.cli.terminal import Terminal, count
+from petrilens.cli.terminal import IF_MOVED, Terminal, count
 from petrilens.results import MIN_TRUTH
 
 if TYPE_CHECKING:
@@ -92,8 +93,12 @@ def search(
         terminal.warn(f"{count(len(copies), 'photo')} in {copy_to}.")
     for match in found:
         terminal.emit(match, f"{match.truth:.2f}  {match.path}")
-    if not found and not terminal.json:
+    if terminal.json:
+        return
+    if not found:
         terminal.warn("No photo matches.")
+    elif not os.path.exists(found[0].path):  # noqa: PTH110
+        terminal.warn(f"The first of these is missing. {IF_MOVED}")
 
 
 def _print_cypher(terminal: Terminal, text: str, parameters: dict[str, object]) -> None:
@@ -120,6 +125,8 @@ def show(
     if overlay is not None:
         terminal.library.overlay(photo, overlay)
     print_photo(terminal, shown, min_truth)
+    if shown.missing:
+        terminal.warn(IF_MOVED)
 
 
 def print_photo(terminal: Terminal, photo: "Photo", min_truth: float = MIN_TRUTH) -> None:

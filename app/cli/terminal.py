@@ -12,6 +12,8 @@ from petrilens.cli.progress import ProgressDisplay
 if TYPE_CHECKING:
     from petrilens.library import Library
 
+IF_MOVED = "After a move, run `petrilens annotate` on the new folder."
+
 _BIDI = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _CONTROLS = {
     code: ascii(chr(code))[1:-1] for code in (*range(32), *range(127, 160), 0x2028, 0x2029, *_BIDI)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from petrilens.cli.commands import command
-from petrilens.cli.terminal import Terminal, count
+from petrilens.cli.terminal import IF_MOVED, Terminal, count
 from petrilens.errors import PetrilensError
 
 commands = typer.Typer()
@@ -26,7 +26,7 @@ def status(terminal: Terminal) -> None:
         ("Library", str(state.library)),
         ("Neo4j", state.server),
         ("Photos", f"{state.photos:,}"),
-        ("Missing", f"{state.missing:,} (`petrilens prune` removes them)" if state.missing else ""),
+        ("Missing", f"{state.missing:,}" if state.missing else ""),
         ("Concepts", f"{state.concepts:,}"),
         ("Corrections", f"{state.corrections:,}" if state.corrections else ""),
         ("Corrected, then deleted", ", ".join(state.dormant)),
@@ -35,6 +35,8 @@ def status(terminal: Terminal) -> None:
         *((one.task, f"{one.done:,} so far") for one in terminal.library.activity()),
     ]
     terminal.table(row for row in rows if row[1])
+    if state.missing:
+        terminal.say(f"Missing photos stay until `petrilens prune`. {IF_MOVED}")
     if not state.photos:
         terminal.say("Add photos with `petrilens annotate FOLDER`.")
 
@@ -72,7 +74,8 @@ def prune(
     corrections = sum(one.corrections for one in missing)
     what = count(len(missing), "missing photo")
     what += f" with {count(corrections, 'correction')}" if corrections else ""
-    agreed = missing and (yes or _agrees(f"Remove {what}? If a drive is unplugged, answer no."))
+    question = f"Remove {what}? If they were moved, or their drive is unplugged, answer no."
+    agreed = missing and (yes or _agrees(question))
     removed = terminal.library.prune(missing) if agreed else 0
     line = f"Removed {count(removed, 'photo')}." if missing else "No photo is missing."
     terminal.emit({"removed": removed}, line)
