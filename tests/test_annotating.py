@@ -1,6 +1,7 @@
 """`annotate` on a folder that lives: moves, copies, edits, drives that vanish, and crashes."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from math import prod
 
 import pytest
 from library_answers import found, truth
+from photo_files import exif, saved, stored_forms
 from PIL import Image
 
 from petrilens import Library, PetrilensError, PhotoId
@@ -84,6 +86,48 @@ def test_moves_copies_and_duplicates_need_no_second_look(library, album):
     assert library.search("cat")[0].paths == (moved / "cat.png", moved / "twin.png")
     assert found(library, "zebra") == ["coffee.png"]
     assert (library.status().photos, library.status().missing) == (3, 0)
+
+
+def test_all_eight_orientations_give_the_same_regions_and_masks(library, album, tmp_path):
+    cat, folder = Image.open(album / "cat.png").convert("RGB"), tmp_path / "turned"
+    for orientation, stored in stored_forms(cat):
+        saved(folder / f"{orientation}.tif", stored, "TIFF", exif=exif(orientation))
+    assert library.annotate(folder).added == 8
+    shown = [library.show(photo) for photo in folder.iterdir()]
+    assert len({(one.width, one.height, one.regions) for one in shown}) == 1
+    masks = library.export_masks(tmp_path / "masks").written
+    assert len({mask.read_bytes() for mask in masks}) == 1
+    assert Image.open(masks[0]).size == cat.size
+
+
+def test_odd_entries_and_the_librarys_own_files_do_no_harm(graph, album):
+    try:
+        cat = (album / "cat.png").rename(album / os.fsdecode(b"caf\xe9.png"))
+    except OSError:
+        pytest.skip("this file system takes only UTF-8 names")
+    (album / "dangling.jpg").symlink_to("nowhere")
+    (album / "loop").symlink_to(".")
+    saved(album / "library" / "thumbnails" / "own.jpg")
+    with Library(album / "library") as library:
+        done = library.annotate(album)
+        assert (done.added, [one.path.name for one in done.skipped]) == (3, ["dangling.jpg"])
+        assert [match.path for match in library.search("cat")] == [cat]
+        assert library.export_xmp(query="cat").written == (cat.with_suffix(".png.xmp"),)
+        assert library.forget(cat) == 1
+
+
+def test_an_unplugged_drive_loses_nothing(annotated, album):
+    annotated.confirm("zebra", album / "rocket.jpg")
+    away = album.rename(album.with_name("away"))
+    with pytest.raises(PetrilensError, match="drive is connected"):
+        annotated.annotate(album)
+    album.mkdir()  # The empty mount point.
+    assert annotated.annotate(album).missing == 3
+    assert (annotated.status().photos, found(annotated, "zebra")) == (3, ["rocket.jpg"])
+    album.rmdir()
+    away.rename(album)
+    assert (annotated.annotate(album).unchanged, annotated.missing()) == (3, [])
+    assert annotated.show(album / "rocket.jpg").confirmed == ("zebra",)
 
 
 def test_a_run_with_nothing_to_look_at_needs_no_model(annotated, album, monkeypatch):
