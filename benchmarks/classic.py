@@ -1,9 +1,8 @@
 """The classic setting on MSRC-21: ten folds, ablations, baselines, and stock scikit-image.
 
-Usage: python benchmarks/classic.py [DATA]
+Usage: python benchmarks/classic.py
 """
 
-import argparse
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +14,7 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from figures import Figure, main
 from numpy.typing import NDArray
 from scipy.sparse.linalg import ArpackError
 from scipy.stats import skew
@@ -50,7 +50,6 @@ FOLDS = 10
 STOCK_EVERY = 4
 """Stock scikit-image is slow, so it is compared on every fourth photo."""
 
-Row = tuple[str, float, str]
 Model = tuple[Sequence[str], Callable[[Sight], Floats]]
 """The classes that a model knows, and its token on each of them for each region."""
 Learner = Callable[[Sequence[LabelledSight]], Model]
@@ -70,11 +69,11 @@ class Scores:
     calibration_error: float
 
 
-def run(data: Path) -> list[Row]:
-    """Rows of measure, value and target."""
+def run(data: Path) -> Iterator[Figure]:
     with threadpool_limits(1):
         classes, photos = _read(data / "msrc21")
-        return [*_accuracy(classes, photos), *_against_stock(classes, photos[::STOCK_EVERY])]
+        yield from _accuracy(classes, photos)
+        yield from _against_stock(classes, photos[::STOCK_EVERY])
 
 
 def _read(folder: Path) -> tuple[Sequence[str], list[Photo]]:
@@ -88,12 +87,12 @@ def _read(folder: Path) -> tuple[Sequence[str], list[Photo]]:
     ]
 
 
-def _accuracy(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Row]:
+def _accuracy(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Figure]:
     sights = [see_classic(photo.pixels) for photo in photos]
     scores = _cross_validate(_net, classes, photos, sights)
-    yield "MSRC-21 classic, 10 folds: region accuracy", scores.regions, "≥ 0.35"
-    yield "MSRC-21 classic, 10 folds: pixel accuracy", scores.pixels, ""
-    yield "MSRC-21 classic, 10 folds: calibration error of tokens", scores.calibration_error, ""
+    yield Figure("MSRC-21 classic, 10 folds: region accuracy", scores.regions, least=0.35)
+    yield Figure("MSRC-21 classic, 10 folds: pixel accuracy", scores.pixels)
+    yield Figure("MSRC-21 classic, 10 folds: calibration error of tokens", scores.calibration_error)
     unweighted = ClassicOptions(qda_weights=False, idf_weights=False)
     others: dict[str, Learner] = {
         "without spatial context": partial(_net, options=ClassicOptions(context=False)),
@@ -105,27 +104,28 @@ def _accuracy(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Row]:
     }
     for name, learner in others.items():
         scores = _cross_validate(learner, classes, photos, sights)
-        yield f"MSRC-21 classic, {name}: region accuracy", scores.regions, ""
-        yield f"MSRC-21 classic, {name}: pixel accuracy", scores.pixels, ""
+        yield Figure(f"MSRC-21 classic, {name}: region accuracy", scores.regions)
+        yield Figure(f"MSRC-21 classic, {name}: pixel accuracy", scores.pixels)
 
 
-def _against_stock(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Row]:
+def _against_stock(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Figure]:
     """The photos on which the stock eigensolver gives up are left out for both."""
     results = []
     for photo in photos:
         with suppress(ArpackError):
             results.append((photo, *_timed(see_classic, photo), *_timed(_see_stock, photo)))
-    yield "Photos on which stock scikit-image fails", len(photos) - len(results), ""
+    yield Figure("Photos on which stock scikit-image fails", len(photos) - len(results))
     photos, ours, our_times, stock, stock_times = zip(*results, strict=True)
     our_time, stock_time = fmean(our_times), fmean(stock_times)
-    yield "Classic segmenting and describing: CPU ms a photo", our_time, ""
-    yield "Stock scikit-image: CPU ms a photo", stock_time, ""
-    yield "Classic speed over stock scikit-image", stock_time / our_time, "≥ 5"
-    for name, sights, target in (("our", ours, "≥ stock"), ("stock", stock, "")):
-        scores = _cross_validate(_net, classes, photos, sights)
-        subset = f"{len(photos)} MSRC-21 photos, {name} segments"
-        yield f"{subset}: region accuracy", scores.regions, target
-        yield f"{subset}: pixel accuracy", scores.pixels, target
+    yield Figure("Classic segmenting and describing: CPU ms a photo", our_time)
+    yield Figure("Stock scikit-image: CPU ms a photo", stock_time)
+    yield Figure("Classic speed over stock scikit-image", stock_time / our_time, least=5)
+    mine, theirs = (_cross_validate(_net, classes, photos, sights) for sights in (ours, stock))
+    subset = f"{len(photos)} MSRC-21 photos"
+    yield Figure(f"{subset}, stock segments: region accuracy", theirs.regions)
+    yield Figure(f"{subset}, stock segments: pixel accuracy", theirs.pixels)
+    yield Figure(f"{subset}, our segments: region accuracy", mine.regions, round(theirs.regions, 3))
+    yield Figure(f"{subset}, our segments: pixel accuracy", mine.pixels, round(theirs.pixels, 3))
 
 
 def _timed(see: Callable[[Pixels], Sight], photo: Photo) -> tuple[Sight, float]:
@@ -193,7 +193,4 @@ def _stock_descriptors(region: Any, height: int, width: int) -> NDArray[np.float
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    for measure, value, target in run(parser.parse_args().data):
-        print(f"{measure:<66}{value:>9.3f}  {target}")
+    main(run, __doc__)

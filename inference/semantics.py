@@ -6,7 +6,7 @@ from petrilens.inference.hierarchy import Hierarchy
 from petrilens.inference.net import Net, Transition
 from petrilens.kb.knowledge import HIERARCHY, Contradiction, Knowledge, Rule
 
-LAMBDA = 0.04
+LAMBDA = 0.03
 """The firing threshold, down to which annotations are stored: ranking needs weak evidence."""
 
 RULE = "implies"

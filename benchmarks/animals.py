@@ -1,0 +1,95 @@
+"""The default cut-off on the animals: species, generalizations, absent concepts, and teaching.
+
+Usage: python benchmarks/animals.py
+"""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from animal_labels import ABSENT, GROUPS, IN_OPEN_COUNTRY, KINDS, NEVER_SAFARI
+from figures import Figure, main, scratch_library
+from ranking import Rankings, average_precision, f1
+
+from petrilens import Library
+from petrilens.kb.names import Lexicon
+from petrilens.results import MIN_TRUTH
+
+EXAMPLES = 3
+
+REMOVE = """
+MATCH (kind:Petrilens:Concept)-[:IS_A*0..]->(:Petrilens:Concept {name: $name})
+DETACH DELETE kind
+"""
+
+
+def run(data: Path) -> Iterator[Figure]:
+    folder = data / "animals"
+    with scratch_library() as library:
+        library.annotate(folder)
+        rankings = Rankings(library, sorted(folder.glob("*/*")))
+        species = sorted({photo.parent.name for photo in rankings.photos})
+        yield from _cut_off(rankings, "species", {name: _kinds(name) for name in species})
+        yield from _cut_off(rankings, "generalizations", GROUPS)
+        wild_cats = f1(_found(rankings, "wild cat"), _of(rankings, GROUPS["wild cat"]))
+        yield Figure('Animals, "wild cat": F1', wild_cats, least=0.9)
+        yield from _safari(rankings)
+        absent = sum(int(_found(rankings, name).sum()) for name in ABSENT)
+        yield Figure(f"Animals, {len(ABSENT)} absent concepts: photos returned", absent, most=10)
+        whole = library.folder.parent / "knowledge.yaml"
+        whole.write_text(library.export_knowledge(), encoding="utf-8")
+        taught = []
+        for name in species:
+            taught.append(_teach(library, rankings, name))
+            library.undo()
+            library.import_knowledge(whole)
+        yield Figure(f"Animals, {len(taught)} species taught anew: mean F1", fmean(taught), 0.85)
+
+
+def _kinds(name: str) -> Collection[str]:
+    return KINDS.get(name, {name})
+
+
+def _of(rankings: Rankings, species: Collection[str]) -> np.ndarray:
+    return np.array([photo.parent.name in species for photo in rankings.photos])
+
+
+def _found(rankings: Rankings, query: str) -> np.ndarray:
+    return rankings.search(query, MIN_TRUTH) > 0
+
+
+def _cut_off(
+    rankings: Rankings, title: str, queries: dict[str, Collection[str]]
+) -> Iterator[Figure]:
+    asked = [(query, _of(rankings, species)) for query, species in queries.items()]
+    title = f"Animals, {len(asked)} {title}"
+    yield Figure(f"{title}: mean F1", fmean(f1(_found(rankings, q), r) for q, r in asked), 0.9)
+    baseline = fmean(average_precision(rankings.embedding(q), right) for q, right in asked)
+    yield Figure(f"{title}: mAP of embedding search", baseline)
+    ours = fmean(average_precision(rankings.search(q), right) for q, right in asked)
+    yield Figure(f"{title}: mAP", ours, least=round(baseline, 3))
+
+
+def _safari(rankings: Rankings) -> Iterator[Figure]:
+    found = _found(rankings, "safari")
+    in_the_open = np.array([photo.stem in IN_OPEN_COUNTRY for photo in rankings.photos])
+    yield Figure(
+        'Animals, "safari": share of those in open country', found[in_the_open].mean(), 0.8
+    )
+    farmed = int(found[_of(rankings, NEVER_SAFARI)].sum())
+    yield Figure('Animals, "safari": cows, horses and sheep', farmed, most=0)
+
+
+def _teach(library: Library, rankings: Rankings, name: str) -> float:
+    """F1 on the other photos, with the species and its kinds removed from the knowledge."""
+    concept = Lexicon(library.knowledge().concepts.values()).find(name)
+    library.cypher(REMOVE, {"name": concept}, write=True)
+    examples = [photo for photo in rankings.photos if photo.parent.name == name][:EXAMPLES]
+    library.teach("zorblat", examples)
+    others = np.array([photo not in examples for photo in rankings.photos])
+    return f1(_found(rankings, "zorblat")[others], _of(rankings, _kinds(name))[others])
+
+
+if __name__ == "__main__":
+    main(run, __doc__)

@@ -1,0 +1,59 @@
+"""Ranks a library's photos by `search`, and by whole-photo embedding search with the same model."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit
+from sklearn.metrics import average_precision_score
+
+from petrilens import Library
+from petrilens.observing import Glancer
+from petrilens.runner import Runner
+from petrilens.vision.sight import Floats, Glance, unit
+from petrilens.vision.words import embed_query
+
+
+class Rankings:
+    """Each method gives one score for each of `photos`, in their order."""
+
+    def __init__(self, library: Library, photos: Sequence[Path]) -> None:
+        self.photos = photos
+        self._library = library
+        glances = (glance for _, glance in Runner().map(Glancer(), photos))
+        self._vectors = unit(np.array([g.vector for g in glances if isinstance(g, Glance)]))
+        self._embed = cache(embed_query)
+
+    def among(self, names: Collection[str]) -> np.ndarray:
+        return np.array([photo.name in names for photo in self.photos])
+
+    def search(self, query: str, min_truth: float = 0) -> Floats:
+        """A photo that is not returned has truth 0."""
+        matches = self._library.search(query, min_truth=min_truth)
+        truths = {Path(path): match.truth for match in matches for path in match.paths}
+        return np.array([truths.get(photo, 0) for photo in self.photos], np.float32)
+
+    def embedding(self, text: str) -> Floats:
+        """The cosine to "a photo of TEXT."."""
+        return self._vectors @ self._embed(text)
+
+    def word(self, text: str) -> Floats:
+        """The same, standardised over the photos and squashed into 0..1."""
+        cosines = self.embedding(text)
+        return expit((cosines - cosines.mean()) / cosines.std())
+
+
+def average_precision(scores: Floats, relevant: np.ndarray) -> float:
+    """Over all the photos. Those with equal scores, such as all at truth 0, share the last rank."""
+    return float(average_precision_score(relevant, scores))
+
+
+def returned_precision(truths: Floats, relevant: np.ndarray) -> float:
+    """Average precision, where a right photo that `search` does not return earns nothing."""
+    missed = (relevant & (truths == 0)).sum() / relevant.sum()
+    return average_precision(truths, relevant) - float(missed * relevant.mean())
+
+
+def f1(found: np.ndarray, relevant: np.ndarray) -> float:
+    return float(2 * (found & relevant).sum() / (found.sum() + relevant.sum()))

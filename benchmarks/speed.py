@@ -1,0 +1,86 @@
+"""The rate of `annotate`, from file to commit, against the baseline in the same run.
+
+Usage: python benchmarks/speed.py
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from baseline import Baseline
+from commanding import Shell
+from figures import Figure, main, scratch_library
+from PIL import Image
+from watching import watch
+
+from petrilens import Library
+from petrilens.runner import in_threads
+
+PHOTOS = 300
+WARM_UP = 20
+NOISE = 4.0
+"""The standard deviation that brings a 12 MP JPEG to about 3 MB."""
+
+SIZES = {"12 MP": ((4032, 3024), 2.5), "640 px": ((640, 480), 2.0)}
+OTHER_FORMATS = {
+    "12 MP HEIC": "camera/heic/mobile/iphone_13_pro_max.HEIC",
+    "RAW": "raw/colorchart.dng",
+}
+COPIES = 30
+
+
+def run(data: Path) -> Iterator[Figure]:
+    sources, baseline = sorted((data / "animals").glob("*/*")), Baseline()
+    for name, (size, target) in SIZES.items():
+        with TemporaryDirectory() as folder:
+            photos = _enlarge(sources[:PHOTOS], size, Path(folder))
+            yield Figure(f"{name}: MB a file", np.mean([p.stat().st_size for p in photos]) / 1e6)
+            theirs = baseline.rate(photos)
+            yield Figure(f"{name}: baseline, photos a second", theirs)
+            with scratch_library() as library:
+                library.annotate(sources[-WARM_UP:])
+                ours = _rate(library, photos)
+            yield Figure(f"{name}: Library.annotate, photos a second", ours)
+            yield Figure(f"{name}: Library.annotate over the baseline", ours / theirs, target)
+            with scratch_library() as library:
+                command = watch(Shell(library.folder), "annotate", folder)
+            rate = PHOTOS / command.seconds
+            yield Figure(f"{name}: the whole first command over the baseline", rate / theirs)
+            yield Figure(f"{name}: peak GB, with Neo4j", max(command.gigabytes), most=2.5)
+    with scratch_library() as library:
+        library.annotate(sources[-WARM_UP:])
+        for name, sample in OTHER_FORMATS.items():
+            photos = _copy(data.parent / "files" / sample, library.folder.parent)
+            yield Figure(f"{name}: Library.annotate, photos a second", _rate(library, photos))
+
+
+def _copy(sample: Path, folder: Path) -> list[Path]:
+    """An empty box at its end makes each copy another photo."""
+    copies = [folder / f"{number}{sample.suffix}" for number in range(COPIES)]
+    for number, copy in enumerate(copies):
+        copy.write_bytes(sample.read_bytes() + b"\0\0\0\x0cfree" + number.to_bytes(4))
+    return copies
+
+
+def _rate(library: Library, photos: Sequence[Path]) -> float:
+    start = time.perf_counter()
+    return library.annotate(photos).added / (time.perf_counter() - start)
+
+
+def _enlarge(sources: Sequence[Path], size: tuple[int, int], folder: Path) -> list[Path]:
+    noise = np.random.default_rng(0).normal(0, NOISE, (*size[::-1], 3)).round().astype(np.int16)
+
+    def save(source: Path) -> Path:
+        with Image.open(source) as image:
+            pixels = np.asarray(image.convert("RGB").resize(size, Image.Resampling.BICUBIC))
+        noisy = Image.fromarray((pixels + noise).clip(0, 255).astype(np.uint8))
+        noisy.save(folder / source.name, quality=92)
+        return folder / source.name
+
+    return [path for _, path in in_threads(save, sources) if isinstance(path, Path)]
+
+
+if __name__ == "__main__":
+    main(run, __doc__)

@@ -1,0 +1,127 @@
+"""Recognition and reasoning, with invented phrase vectors so that each case is exact."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from petrilens.inference.findings import Examples
+from petrilens.inference.reasoner import LAMBDA, Reasoner
+from petrilens.kb.knowledge import Knowledge, Relation
+from petrilens.loader.ontology import read_knowledge
+from petrilens.vision.grouping import sight_from
+from petrilens.vision.sight import DIMENSIONS, GRID, SIDE, Glance, quantise, unit
+
+YAML = """
+concepts:
+  animal: {kind: generalization}
+  wild cat: {kind: generalization, is_a: {animal: 0.9}}
+  lion: {is_a: wild cat}
+  tiger: {is_a: wild cat}
+  cow: {is_a: animal}
+  grass: {}
+  sky: {}
+  car: {}
+  taxi: {is_a: car}
+  jeep: {is_a: car}
+  safari: {kind: scene, looks: [], when: [{all: [wild cat, grass], truth: 0.8}]}
+"""
+THINGS = ("lion", "tiger", "cow", "grass", "sky", "car", "taxi", "jeep")
+PHRASES = dict(zip(THINGS, np.eye(DIMENSIONS, dtype=np.float32), strict=False))
+
+
+@pytest.fixture(scope="module")
+def knowledge(tmp_path_factory):
+    file = tmp_path_factory.mktemp("knowledge") / "small.yaml"
+    file.write_text(YAML)
+    return read_knowledge(file, Knowledge([]))
+
+
+@pytest.fixture(scope="module")
+def reasoner(knowledge):
+    return Reasoner(knowledge, PHRASES)
+
+
+def photo(*bands):
+    """Bands from top to bottom. The photo as a whole looks like the first."""
+    names = np.array(bands)[np.arange(SIDE) * len(bands) // SIDE].repeat(SIDE)
+    patches = quantise(np.array([PHRASES[name] for name in names]))
+    labels = (np.arange(SIDE) * len(bands) // SIDE).repeat(GRID // SIDE)[:, None].repeat(GRID, 1)
+    glance = Glance(np.zeros((GRID, GRID, 3), np.uint8), patches[0], patches)
+    return sight_from(glance, labels.astype(np.uint8))
+
+
+def truths(reasoner, sight, corrections=None):
+    (reading,) = reasoner.read([sight], [corrections or {}])
+    return {annotation.concept: annotation.truth for annotation in reading.annotations}
+
+
+def test_a_scene_needs_all_its_inputs(reasoner):
+    found = truths(reasoner, photo("lion", "grass"))
+    assert found["safari"] == pytest.approx(0.8 * min(found["wild cat"], found["grass"]))
+    assert found["safari"] > 0.5
+    assert "safari" not in truths(reasoner, photo("cow", "grass"))
+    assert "safari" not in truths(reasoner, photo("lion", "sky"))
+
+
+def test_a_concept_lies_where_its_regions_do(reasoner):
+    (reading,) = reasoner.read([photo("sky", "lion")])
+    found = {annotation.concept: annotation for annotation in reading.annotations}
+    assert [region.concept for region in reading.regions] == ["sky", "lion"]
+    assert (found["sky"].region, found["animal"].region) == (0, 1)
+    assert found["animal"].extent.box == (0, 0.5, 1, 1)
+    assert found["sky"].extent.y == pytest.approx(0.25, abs=0.01)
+
+
+def test_doubt_between_two_kinds_is_no_doubt_about_their_class(reasoner):
+    sight = photo("taxi")
+    either = quantise(PHRASES["taxi"] + PHRASES["jeep"])
+    found = truths(reasoner, replace(sight, vectors=np.array([either, either])))
+    assert found["taxi"] == found["jeep"] < 0.7
+    assert found["car"] > 0.95
+
+
+def test_deleting_a_transition_changes_the_result(knowledge):
+    cut = Knowledge(
+        item for item in knowledge if not (isinstance(item, Relation) and item.subject == "lion")
+    )
+    assert set(truths(Reasoner(cut, PHRASES), photo("lion", "grass"))) == {"lion", "grass"}
+
+
+def test_a_rejection_takes_its_kinds_and_a_confirmation_flows_up(reasoner):
+    assert set(truths(reasoner, photo("lion", "grass"), {"wild cat": False})) <= {"grass", "animal"}
+    found = truths(reasoner, photo("grass"), {"tiger": True})
+    assert (found["tiger"], found["wild cat"], found["animal"]) == (1, 1, pytest.approx(0.9))
+
+
+def test_why_not_names_the_input_that_is_lacking(reasoner):
+    explanation = reasoner.explain(photo("lion", "sky"), {}, "safari")
+    assert explanation.truth == 0
+    assert any("lacks grass" in reason for reason in explanation.missing)
+
+
+def test_a_rejected_example_weakens_photos_like_it(knowledge, reasoner):
+    sight = photo("cow")
+    unsure = quantise(unit(PHRASES["cow"] + PHRASES["car"]))
+    sight = replace(sight, vectors=np.array([unsure, unsure]))
+    taught = Reasoner(knowledge, PHRASES, {"cow": Examples(sight.vectors[:0], sight.vectors[:1])})
+    assert truths(taught, sight).get("cow", 0) < 0.2 < 0.5 < truths(reasoner, sight)["cow"]
+    assert truths(taught, photo("lion")) == truths(reasoner, photo("lion"))
+
+
+@given(st.lists(st.sampled_from(THINGS), min_size=1, max_size=4), st.integers(0, 2**32 - 1))
+def test_every_truth_is_the_product_that_its_explanation_shows(reasoner, bands, seed):
+    sight = photo(*bands)
+    blur = np.random.default_rng(seed).normal(0, 0.01, sight.vectors.shape)
+    vectors = 0.03 * unit(sight.vectors) + blur
+    vectors[:, -1] = 1
+    sight = replace(sight, vectors=quantise(vectors))
+    found = truths(reasoner, sight)
+    assert found
+    for concept, truth in found.items():
+        steps = reasoner.explain(sight, {}, concept).steps
+        assert LAMBDA < truth <= 1
+        assert (steps[-1].output, steps[-1].truth) == (concept, pytest.approx(truth))
+        assert all(s.truth == pytest.approx(min(s.tokens) * s.weight) for s in steps)

@@ -1,0 +1,95 @@
+"""The encoder and the regions that are drawn from it."""
+
+from importlib.resources import files
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from petrilens.progress import silent
+from petrilens.vision.building import image_wiring, read_weights
+from petrilens.vision.checkpoint import WEIGHTS, fetch
+from petrilens.vision.encoder import ImageEncoder
+from petrilens.vision.grouping import MAX_REGIONS, draw_regions
+from petrilens.vision.quantising import to_int8
+from petrilens.vision.runtime import Session
+from petrilens.vision.sight import DIMENSIONS, GRID, SIDE, Glance, unit
+from petrilens.vision.tokens import LAYERS, merge, patch_rows
+from petrilens.vision.towers import Tower
+from petrilens.vision.words import embed_looks, embed_query
+
+PATCHES = SIDE * SIDE
+seeds = st.integers(0, 2**32 - 1)
+
+
+def shipped(name, size=None):
+    image = Image.open(str(files("skimage") / "data" / name)).convert("RGB")
+    return np.asarray(image.resize(size) if size else image)
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return ImageEncoder()
+
+
+def test_int8_stays_near_fp32_on_photos_that_did_not_set_its_ranges(encoder):
+    tower = Tower(read_weights(fetch(WEIGHTS, silent), "vision_model."))
+    exact = Session(tower.model({"tokens": 3}, image_wiring(range(LAYERS))(tower)))
+    for name in ("coins.png", "brick.png", "hubble_deep_field.jpg"):
+        pixels = shipped(name)
+        wanted = unit(exact(tokens=patch_rows(pixels))["photo"][0, 0])
+        assert unit(encoder.glance(pixels).vector) @ wanted > 0.975
+
+
+def test_a_photo_always_gives_the_same_vectors(encoder):
+    first, second = (encoder.glance(shipped("coffee.png")) for _ in range(2))
+    assert np.array_equal(first.patches, second.patches)
+    assert np.array_equal(first.vector, second.vector)
+
+
+def test_each_patch_shows_what_lies_there(encoder):
+    halves = [shipped(name, (224, 224)) for name in ("chelsea.png", "coffee.png")]
+    patches = unit(encoder.glance(np.hstack(halves)).patches)
+    is_cat = (patches @ embed_looks(["cat", "cup of coffee"]).T).argmax(axis=1) == 0
+    left, right = np.hsplit(is_cat.reshape(SIDE, SIDE), 2)
+    assert left.mean() > 0.8
+    assert right.mean() < 0.2
+
+
+def test_a_look_gets_an_article_unless_it_has_one():
+    assert np.allclose(*embed_looks(["kitchen", "the kitchen"]))
+    assert embed_looks(["the kitchen"])[0] @ embed_query("the kitchen") == pytest.approx(
+        1, abs=1e-4
+    )
+
+
+@given(seeds)
+def test_no_two_neighbouring_weights_can_saturate_sixteen_bits(seed):
+    matrix = np.random.default_rng(seed).standard_t(2, (16, 5)).astype(np.float32)
+    integers, steps = to_int8(matrix)
+    assert 255 * np.abs(integers[0::2].astype(int) + integers[1::2]).max() < 2**15
+    assert (np.abs(integers * steps - matrix) <= 0.51 * steps).all()
+
+
+def test_merging_spares_the_one_token_that_differs():
+    tokens = np.random.default_rng(0).normal(0, 0.1, (PATCHES, 8)).astype(np.float32)
+    tokens[77] += 9
+    merged, owners = merge(tokens, np.arange(PATCHES), 20)
+    assert len(merged) == 20
+    assert (owners == owners[77]).sum() == 1
+    assert np.allclose(merged[owners[77]], tokens[77])
+
+
+@given(seeds, st.integers(1, 40))
+def test_regions_cover_the_photo_whatever_the_scores(seed, classes):
+    random = np.random.default_rng(seed)
+    vectors = random.integers(-127, 127, (PATCHES + 1, DIMENSIONS), np.int8)
+    glance = Glance(random.integers(0, 255, (112, 112, 3), np.uint8), vectors[0], vectors[1:])
+    sight = draw_regions(glance, random.dirichlet([0.1] * classes, PATCHES).astype(np.float32))
+    count = len(sight.descriptors)
+    assert sight.labels.shape == (GRID, GRID)
+    assert np.unique(sight.labels).tolist() == list(range(count))
+    assert count <= MAX_REGIONS
+    assert len(sight.vectors) == count + 1
