@@ -2,7 +2,7 @@
 
 import { decimal, html, svg } from "./dom.js";
 
-const NAMED_FROM = 0.3;
+const NAMED_FROM = 0.5;
 const GOLDEN_TURN = 137.5;
 const UNIT = { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true };
 

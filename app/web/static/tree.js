@@ -1,6 +1,6 @@
 // The hierarchy of concepts, with photo counts. A concept appears under each of its parents.
 
-import { concepts, matching } from "./concepts.js";
+import { ancestors, concepts, matching } from "./concepts.js";
 import { $, fill, html, icon, number } from "./dom.js";
 import { go, route } from "./route.js";
 
@@ -17,7 +17,9 @@ export function drawTree() {
   const text = $("#filter").value.trim();
   const all = [...concepts.values()];
   const filtering = $("#with-photos").checked && all.some(({ photos }) => photos);
-  const wanted = ({ photos, origin }) => !filtering || photos > 0 || origin === "user";
+  const chosen = ancestors(route().concept).add(route().concept);
+  const wanted = ({ name, photos, origin }) =>
+    !filtering || photos > 0 || origin === "user" || chosen.has(name);
   const roots = text
     ? matching(text).slice(0, MOST_FOUND)
     : all.filter((one) => !one.parents.length && wanted(one));
