@@ -37,13 +37,15 @@ def evaluate(
     report: Path | None = None,
     words: Collection[str] | None = None,
     context: bool = True,
+    salient: bool = True,
     options: ClassicOptions | None = None,
     runner: Runner | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
     """Scores from the built-in knowledge plus only the training given here.
 
-    `words` limits the words that are given and scored. `context` and `options` are for ablations.
+    `words` limits the words that are given and scored. `context`, `salient` and `options` are for
+    ablations.
     """
     _check_request(dataset, train, folds, classic, top, min_truth)
     if top is None and min_truth is None:
@@ -52,6 +54,7 @@ def evaluate(
     known = (*dataset.classes, *(train.classes if train else ()))
     vocabulary = Vocabulary.of(known, builtin_knowledge(), training_origin(TRAINING))
     scheme = _scheme(dataset, train, words, vocabulary, top, min_truth, notes)
+    scheme = replace(scheme, salient=salient and top is not None and not classic)
     if report:
         from petrilens.report import prepare_report  # matplotlib is slow to import.
 

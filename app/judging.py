@@ -1,7 +1,7 @@
 """Annotates one labelled photo as `annotate` would, and holds the result against its labels."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from petrilens.exporting_pixels import DETAIL_SIDE
+from petrilens.inference.findings import Annotation
 from petrilens.inference.reasoner import Reasoner
 from petrilens.loader.datasets.dataset import VOID, DescribedPhoto, LabelledPhoto, Sample
 from petrilens.loader.scores import accuracy, choose_words, confusion_of, majority_labels
+from petrilens.loader.vocabulary import keyword
 from petrilens.looking import Looker, View
 from petrilens.observing import see
 from petrilens.painting import paint
 from petrilens.vision.decoding import read_picture
-from petrilens.vision.sight import Pixels, Sight
+from petrilens.vision.sight import Floats, Pixels, Sight
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Scheme:
 
     `classes` are the dataset's, in the order of its mask values. `candidates` are the words that
     may be given. Where words share a concept and so tie, the first in `preference` wins.
+    `salient` says whether the `top` words are those that tell most, or the truest.
     """
 
     classes: tuple[str, ...]
@@ -33,6 +36,7 @@ class Scheme:
     concept_of: Mapping[str, str]
     top: int | None
     min_truth: float | None
+    salient: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +69,7 @@ class Judge:
     looker: Looker
     reasoner: Reasoner
     scheme: Scheme
+    word_vectors: Mapping[str, Floats]
 
     def __call__(self, photo: LabelledPhoto) -> Verdict:
         return self.viewed((photo, self.looker(photo)))
@@ -74,14 +79,14 @@ class Judge:
         scheme = self.scheme
         sight = view if isinstance(view, Sight) else see(view, self.reasoner)
         (reading,) = self.reasoner.read([sight])
-        found = {annotation.concept: annotation.truth for annotation in reading.annotations}
+        found = {annotation.concept: annotation for annotation in reading.annotations}
         words = [w for w in scheme.preference if scheme.concept_of[w] in found]
-        truths = {w: found[scheme.concept_of[w]] for w in words if w in scheme.candidates}
-        given = choose_words(truths, top=scheme.top, min_truth=scheme.min_truth)
+        named = {w: found[scheme.concept_of[w]] for w in words if w in scheme.candidates}
+        given = {word: named[word].truth for word in self._choose(sight, named)}
         labelled = photo.words & scheme.candidates
         right = {scheme.concept_of[word] for word in labelled}
-        concepts = sorted({scheme.concept_of[word] for word in truths})
-        annotations = tuple((found[concept], concept in right) for concept in concepts)
+        concepts = sorted({scheme.concept_of[word] for word in named})
+        annotations = tuple((found[concept].truth, concept in right) for concept in concepts)
         if isinstance(photo, Sample) and photo.mask is None:
             captions = tuple(f"{item.concept} {item.truth:.2f}" for item in reading.regions)
             return Verdict(labelled, given, annotations, sight.labels, captions)
@@ -89,6 +94,15 @@ class Judge:
         captions = tuple(scheme.classes[index] for index in chosen)
         counts = self._confusions(photo, sight, chosen)
         return Verdict(labelled, given, annotations, sight.labels, captions, *counts)
+
+    def _choose(self, sight: Sight, named: Mapping[str, Annotation]) -> Iterable[str]:
+        scores = [annotation.truth for annotation in named.values()]
+        if self.scheme.salient and named:
+            vectors = np.array([self.word_vectors[word] for word in named])
+            words = list(map(keyword, named))
+            scores = self.reasoner.salience(sight, [*named.values()], words, vectors).tolist()
+        ranked = dict(zip(named, scores, strict=True))
+        return choose_words(ranked, top=self.scheme.top, min_truth=self.scheme.min_truth)
 
     def _region_classes(self, sight: Sight) -> NDArray[np.intp]:
         """The best of the dataset's classes in each region, as a mask value."""

@@ -14,7 +14,7 @@ from petrilens.loader.datasets.dataset import VOID, Dataset, DescribedPhoto, Lab
 from petrilens.loader.lessons import Lesson
 from petrilens.loader.scores import majority_labels
 from petrilens.loader.spatial import LabelledSight
-from petrilens.loader.vocabulary import Vocabulary
+from petrilens.loader.vocabulary import Vocabulary, keyword
 from petrilens.looking import Looker, Rounds, View, check_setting
 from petrilens.progress import Progress, silent
 from petrilens.runner import Runner
@@ -98,8 +98,8 @@ class Student:
             return view, [self.vocabulary.concept_of[word] for word in photo.classes]
         mask = self.renumbering[photo.mask()] if photo.mask else None
         if not isinstance(view, Sight):
-            concepts = frozenset(self.vocabulary.concepts(photo.words))
-            return Lesson.of(view, concepts, mask)
+            concept_of = self.vocabulary.concept_of
+            return Lesson.of(view, {keyword(w): concept_of[w] for w in sorted(photo.words)}, mask)
         if mask is None:
             return view, [None] * len(view.descriptors)
         labels = majority_labels(view, mask)

@@ -16,9 +16,10 @@ from petrilens.loader.classic_training import ClassicOptions
 from petrilens.loader.datasets.dataset import Dataset, DescribedPhoto, LabelledPhoto
 from petrilens.loader.datasets.text import some
 from petrilens.loader.folds import assign_folds
-from petrilens.loader.vocabulary import Vocabulary
+from petrilens.loader.vocabulary import Vocabulary, phrase_of
 from petrilens.looking import Looker, Rounds, View
 from petrilens.observing import build_reasoner
+from petrilens.vision.words import embed_looks
 
 TRAINING = "evaluation"
 
@@ -107,4 +108,6 @@ class Trial:
         knowledge = builtin_knowledge().plus([*self.vocabulary.new, *learnt])
         progress = self.rounds.progress
         reasoner = build_reasoner(knowledge, appearance=not self.classic, progress=progress)
-        return Judge(self.looker, reasoner, self.scheme)
+        words = sorted(self.scheme.candidates) if self.scheme.salient else []
+        vectors = embed_looks(list(map(phrase_of, words)), progress) if words else ()
+        return Judge(self.looker, reasoner, self.scheme, dict(zip(words, vectors, strict=True)))

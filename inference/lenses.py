@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from petrilens.vision.sight import DESCRIPTORS, Floats, unit
 
@@ -12,8 +13,8 @@ MEASURED = [
 ]
 """The descriptors that a lens takes in. A single patch has them too."""
 
-FALLOFF = 4.0
-BACKDROP_WEIGHT = 0.6
+FALLOFF = 1.6
+BACKDROP_WEIGHT = 0.8
 
 
 def measures(descriptors: Floats) -> Floats:
@@ -39,6 +40,11 @@ class RegionLens:
 def overview(photo: Floats, vectors: Floats, sizes: Floats) -> Floats:
     """The photo's vector, which favours its subject, beside the mean of all that it shows."""
     return unit(np.concatenate([photo, BACKDROP_WEIGHT * unit(sizes @ vectors)]))
+
+
+def centred(overviews: NDArray[np.generic], centre: Floats) -> Floats:
+    """Their directions from the middle of a training set, where they differ the most."""
+    return unit(unit(overviews) - centre)
 
 
 def nearness(overviews: Floats, landmarks: Floats) -> Floats:

@@ -18,6 +18,7 @@ from petrilens.vision.sight import Floats, Sight, unit
 REGION_SHARPNESS = 115
 PHOTO_SHARPNESS = 162
 SCENE_SHARPNESS = 100
+PROMINENCE = 55
 """A token on a prototype falls by a factor of e for each 1 / sharpness of cosine."""
 
 HINT = 45
@@ -52,7 +53,8 @@ class Looks:
         self._derived = Prototypes(hierarchy, phrases, ("derived",))
         lean, common = layout_priors(knowledge, hierarchy)
         self._lean, self._prior = LEAN * lean[things.owners], COMMON * common
-        self._handicap = VAGUENESS * things.vectors @ unit(things.vectors.sum(axis=0))
+        self._vague = unit(things.vectors.sum(axis=0))
+        self._handicap = VAGUENESS * things.vectors @ self._vague
         self._families = hierarchy.widest(hierarchy.kinds[things.owners])
         self._family = self._families.indices
         self._widest_classes = hierarchy.widest(things.trees)
@@ -95,6 +97,10 @@ class Looks:
             SCENE_CURVE(self._scenes.shares(scenes, THINGS_AGAINST_SCENES * none)),
             DERIVED_CURVE(self._derived.shares(derived, scenes.sum() + none)),
         )
+
+    def prominence(self, photo: Floats, words: Floats) -> Floats:
+        """How well each word names the photo as a whole, beside the word that does so best."""
+        return exponentials(PROMINENCE * words @ photo - VAGUENESS / 2 * words @ self._vague)
 
     def within_reach(self, places: Indices, vectors: Floats) -> Flags:
         """Whether the looks of `places` come near enough to each vector to take a token."""

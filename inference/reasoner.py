@@ -7,13 +7,13 @@ import numpy as np
 
 from petrilens.inference.evidence import Evidence, Recognisers
 from petrilens.inference.explanation import Fired
-from petrilens.inference.findings import Corrections, Examples, Explanation, Reading
+from petrilens.inference.findings import Annotation, Corrections, Examples, Explanation, Reading
 from petrilens.inference.hierarchy import Hierarchy
 from petrilens.inference.net import Flags, Indices
 from petrilens.inference.reading import reading
 from petrilens.inference.semantics import LAMBDA as LAMBDA
 from petrilens.inference.semantics import semantic_net
-from petrilens.inference.trained import RegionTraining
+from petrilens.inference.trained import KeywordTraining, RegionTraining
 from petrilens.kb.knowledge import Knowledge
 from petrilens.vision.checkpoint import MODEL
 from petrilens.vision.descriptors import describe_patches
@@ -81,6 +81,22 @@ class Reasoner:
         (truths,), (blocked,) = self._settle([evidence])
         recognition = "has_descriptors" if sight.setting == "classic" else "has_appearance"
         return Fired(self._net, evidence, truths, blocked, recognition).explain(concept)
+
+    def salience(
+        self, sight: Sight, found: Sequence[Annotation], words: Sequence[str], vectors: Floats
+    ) -> Floats:
+        """How much each annotation tells of the photo, when it is called by its one of `words`.
+
+        Sky and outdoor are the truest things in a photo of a fox, and the least worth saying.
+        """
+        salience = np.array([annotation.truth for annotation in found], np.float32)
+        if sight.setting == "default" and sight.model == MODEL:
+            salience *= self._recognisers.looks.prominence(unit(sight.vectors[0]), vectors)
+            places = self._places([annotation.concept for annotation in found])
+            for training in self._recognisers.trained:
+                if isinstance(training, KeywordTraining):
+                    training.weigh(salience, places, words, sight)
+        return salience
 
     def region_truths(
         self,

@@ -2,14 +2,15 @@
 
 import io
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy.special import expit, softmax
 
 from petrilens.inference.context import Context
 from petrilens.inference.hierarchy import Hierarchy
-from petrilens.inference.lenses import RegionLens, nearness, overview
+from petrilens.inference.lenses import RegionLens, centred, nearness, overview
+from petrilens.inference.net import Indices
 from petrilens.inference.tokens import Curve, Tokens, column
 from petrilens.kb.knowledge import Knowledge, Training, Value
 from petrilens.vision.checkpoint import MODEL
@@ -17,7 +18,10 @@ from petrilens.vision.sight import DIMENSIONS, Floats, Sight, unit
 
 APPEARANCE = "appearance"
 HAS_APPEARANCE = "has_appearance"
+LOOK_IN = "#look@"
+"""In a prototype's name, it stands between the label and the training set."""
 
+RARE_TELLS = 0.3
 FAMILIARITY_SLOPE = 100
 RULED_OUT = 1e-3
 """Words rule a class out when they give it less than this share of its family's."""
@@ -47,6 +51,7 @@ class Trained(ABC):
             if relation.object in row_of and relation.subject in hierarchy.index
         ]
         self.classes = [arc.subject for arc in arcs]
+        self._labels = {arc.object.partition(LOOK_IN)[0]: i for i, arc in enumerate(arcs)}
         self._rows = np.array([row_of[arc.object] for arc in arcs], np.intp)
         self._truths = np.array([arc.truth for arc in arcs], np.float32)
         self._places = np.array([hierarchy.index[name] for name in self.classes], np.intp)
@@ -115,16 +120,36 @@ class KeywordTraining(Trained):
 
     def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy, training: Training) -> None:
         super().__init__(knowledge, hierarchy, training)
-        self._landmarks = unit(self._arrays["landmarks"])
+        self._landmarks = centred(self._arrays["landmarks"], self._arrays["centre"])
+
+    def _learnt(self, vectors: Floats, sizes: Floats) -> Floats:
+        seen = centred(overview(vectors[0], vectors[1:], sizes[:, 0]), self._arrays["centre"])
+        sums = self._vectors[:, :-DIMENSIONS] @ nearness(seen, self._landmarks) + self._biases
+        likeness = self._vectors[:, -DIMENSIONS:] @ vectors[0]
+        odds = keyword_terms(sums, likeness) @ self._arrays["factors"] + self._priors
+        return np.asarray(expit(odds)[self._rows] * self._truths)
+
+    def weigh(self, salience: Floats, places: Indices, words: Sequence[str], sight: Sight) -> None:
+        """A keyword tells by its own token, not by its kinds', and the more the rarer it is."""
+        vectors = unit(sight.vectors)
+        rarity = self._arrays["frequencies"][self._rows] ** -RARE_TELLS
+        learnt = self._learnt(vectors, column(sight, "size")) * rarity
+        best = self._best_by_place(learnt)
+        familiar, _ = self._familiarity(vectors[0])
+        for number, (place, word) in enumerate(zip(places, words, strict=True)):
+            if place in self._places:
+                own = learnt[self._labels[word]] if word in self._labels else best[place]
+                salience[number] += familiar * (own - salience[number])
+
+    def _best_by_place(self, learnt: Floats) -> Floats:
+        best = np.zeros(len(self._hierarchy.places), np.float32)
+        np.maximum.at(best, self._places, learnt)
+        return best
 
     def apply(self, tokens: Tokens, sight: Sight) -> None:
         vectors = unit(sight.vectors)
         familiar, typical = self._familiarity(vectors[0])
-        seen = overview(vectors[0], vectors[1:], column(sight, "size")[:, 0])
-        sums = self._vectors[:, :-DIMENSIONS] @ nearness(seen, self._landmarks) + self._biases
-        likeness = self._vectors[:, -DIMENSIONS:] @ vectors[0]
-        odds = keyword_terms(sums, likeness) @ self._arrays["factors"] + self._priors
-        learnt = expit(odds)[self._rows] * self._truths
+        learnt = self._best_by_place(self._learnt(vectors, column(sight, "size")))[self._places]
         learnt *= self._not_ruled_out(tokens.shares, typical).min(axis=0)
         best = np.maximum(tokens.regions.max(axis=0), 1e-9)
         lowered = best.copy()

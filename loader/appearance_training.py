@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from petrilens.errors import DatasetError
-from petrilens.inference.trained import APPEARANCE, HAS_APPEARANCE
+from petrilens.inference.trained import APPEARANCE, HAS_APPEARANCE, LOOK_IN
 from petrilens.kb.knowledge import Item, Relation, Training, Value, training_origin
 from petrilens.loader.datasets.dataset import VOID
 from petrilens.loader.keyword_training import learn_keywords
@@ -34,8 +34,12 @@ def train_appearance(
     context: bool = True,
     progress: Progress = silent,
 ) -> list[Item]:
-    """From the photos with masks if there are any, else from words. Masks index `classes`."""
-    if not any(lesson.words for lesson in lessons):
+    """From the photos with masks if there are any, else from words. Masks index `classes`.
+
+    Each keyword gets a prototype, even where two mean one concept: a dataset's "stone" may be
+    masonry and its "rocks" a shore.
+    """
+    if not any(lesson.labels for lesson in lessons):
         raise DatasetError("no photo that can be read has a label; there is nothing to learn")
     origin = training_origin(name)
     if any(lesson.mask is not None and (lesson.mask != VOID).any() for lesson in lessons):
@@ -43,16 +47,18 @@ def train_appearance(
         learnt, relations = learn_regions(
             classes, lessons, origin, partial=partial, context=context, progress=progress
         )
+        concept_of = {name: name for name in classes}
     else:
         progress("Learning the words", 0, None)
-        learnt = learn_keywords(classes, lessons, embed_looks(classes, progress))
-        relations = learn_cooccurrence((lesson.words for lesson in lessons), origin)
+        concept_of = dict(sorted({pair for lesson in lessons for pair in lesson.labels.items()}))
+        learnt = learn_keywords([*concept_of], lessons, embed_looks([*concept_of], progress))
+        relations = learn_cooccurrence((lesson.concepts for lesson in lessons), origin)
     anchors = np.array([lessons[i].vector for i in spread_out(len(lessons), MAX_ANCHORS)])
     numbers = tuple(sorted({**learnt.numbers, **_familiarity(anchors)}.items()))
     arrays = _archive({**learnt.arrays, "anchors": anchors})
-    names = [f"{label}#look@{name}" for label in (*classes, "")]
+    names = [f"{label}{LOOK_IN}{name}" for label in (*concept_of, "")]
     prototypes = zip(names, learnt.vectors, learnt.biases, learnt.priors, strict=False)
-    shown = {word for lesson in lessons for word in lesson.words}
+    shown = {word for lesson in lessons for word in lesson.concepts}
     return [
         Training(name, "default", len(lessons), MODEL, numbers, arrays),
         *(
@@ -61,7 +67,7 @@ def train_appearance(
         ),
         *(
             Relation(label, HAS_APPEARANCE, value, 1.0, origin)
-            for label, value in zip(classes, names, strict=False)
+            for label, value in zip(concept_of.values(), names, strict=False)
             if label in shown
         ),
         *relations,

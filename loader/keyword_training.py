@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 
-from petrilens.inference.lenses import nearness
+from petrilens.inference.lenses import centred, nearness
 from petrilens.inference.trained import keyword_terms
 from petrilens.loader.lessons import Learnt, Lesson, presence, spread_out
 from petrilens.loader.logistic import fit_factors
@@ -15,7 +15,7 @@ from petrilens.vision.sight import Floats, unit
 MAX_LANDMARKS = 5000
 """Beyond this many photos, all are still learnt from, but as seen from these (Nyström)."""
 
-RIDGE = 0.15
+RIDGE = 0.1
 CHUNK = 1024
 CALIBRATION_PAIRS = 2_000_000
 USUAL_FACTORS = (2.0, 1.5, 20.0, 0.1, 2.0)
@@ -23,16 +23,19 @@ USUAL_FACTORS = (2.0, 1.5, 20.0, 0.1, 2.0)
 
 def learn_keywords(classes: Sequence[str], lessons: Sequence[Lesson], words: Floats) -> Learnt:
     """`words` has the vector of each class's name, which helps where examples are few."""
-    present = presence(lessons, classes)
+    present = presence([lesson.labels for lesson in lessons], classes)
     overviews = np.array([lesson.overview for lesson in lessons])
     stored = overviews[spread_out(len(lessons), MAX_LANDMARKS)]
-    landmarks = unit(stored)
+    # A single photo would lie right on the centre, and have no direction from it.
+    centre = unit(overviews).sum(axis=0) / (len(lessons) + 10)
+    photos, landmarks = centred(overviews, centre), centred(stored, centre)
     checked = spread_out(len(lessons), max(CALIBRATION_PAIRS // len(classes), 1))
-    weights, left_out = _regress(unit(overviews), landmarks, present.astype(np.float32), checked)
+    weights, left_out = _regress(photos, landmarks, present.astype(np.float32), checked)
 
     likeness = unit(np.array([lessons[i].vector for i in checked])) @ words.T
     usual = likeness.mean(axis=0) if len(classes) > 2 else likeness.mean()
-    rarity = np.log((present.sum(axis=0) + 1) / (len(lessons) + 2), dtype=np.float32)
+    frequencies = ((present.sum(axis=0) + 1) / (len(lessons) + 2)).astype(np.float32)
+    rarity = np.log(frequencies)
     priors = np.stack([rarity, np.ones_like(rarity)], axis=-1)
     terms = np.concatenate(
         [keyword_terms(left_out, likeness - usual), np.tile(priors, (len(checked), 1, 1))], axis=-1
@@ -44,7 +47,12 @@ def learn_keywords(classes: Sequence[str], lessons: Sequence[Lesson], words: Flo
         biases=np.zeros(len(classes), np.float32),
         priors=priors @ factors[3:] - factors[2] * usual,
         numbers={},
-        arrays={"landmarks": stored, "factors": factors[:3]},
+        arrays={
+            "landmarks": stored,
+            "centre": centre,
+            "factors": factors[:3],
+            "frequencies": frequencies,
+        },
     )
 
 

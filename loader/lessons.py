@@ -1,6 +1,6 @@
 """What training in the default setting keeps of a photo, and what it makes of all of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,24 +17,31 @@ KEPT_SIDE = 2 * GRID
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """About 2 KB for a photo with words alone, and 200 KB with a mask."""
+    """About 2 KB for a photo with words alone, and 200 KB with a mask.
 
-    words: frozenset[str]
+    `labels` holds the concept of each of the photo's words.
+    """
+
+    labels: Mapping[str, str]
     vector: NDArray[np.int8]
     overview: NDArray[np.int8]
     glance: Glance | None
     mask: Mask | None
 
+    @property
+    def concepts(self) -> frozenset[str]:
+        return frozenset(self.labels.values())
+
     @classmethod
-    def of(cls, glance: Glance, words: frozenset[str], mask: Mask | None) -> "Lesson":
+    def of(cls, glance: Glance, labels: Mapping[str, str], mask: Mask | None) -> "Lesson":
         patches = unit(glance.patches)
         seen = quantise(overview(unit(glance.vector), patches, np.ones(len(patches), np.float32)))
         if mask is None:
-            return cls(words, glance.vector, seen, None, None)
+            return cls(labels, glance.vector, seen, None, None)
         pixels = Image.fromarray(glance.pixels).resize((KEPT_SIDE,) * 2, Image.Resampling.BOX)
         rows, columns = (((np.arange(GRID) + 0.5) * n / GRID).astype(np.intp) for n in mask.shape)
         small = Glance(np.asarray(pixels), glance.vector, glance.patches)
-        return cls(words, glance.vector, seen, small, mask[rows][:, columns])
+        return cls(labels, glance.vector, seen, small, mask[rows][:, columns])
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +55,12 @@ class Learnt:
     arrays: Mapping[str, NDArray[np.generic]]
 
 
-def presence(lessons: Sequence[Lesson], classes: Sequence[str]) -> NDArray[np.bool_]:
+def presence(photos: Sequence[Collection[str]], classes: Sequence[str]) -> NDArray[np.bool_]:
     """(photos, classes): which photo is labelled with which class."""
     index = {name: number for number, name in enumerate(classes)}
-    present = np.zeros((len(lessons), len(classes)), bool)
-    for row, lesson in zip(present, lessons, strict=True):
-        row[[index[word] for word in lesson.words]] = True
+    present = np.zeros((len(photos), len(classes)), bool)
+    for row, names in zip(present, photos, strict=True):
+        row[[index[name] for name in names]] = True
     return present
 
 

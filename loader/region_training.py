@@ -86,7 +86,7 @@ def learn_regions(
     sums = [sub_trees.sums(trial.sight, trial.shares) for trial in trials]
     weight = _context_weight(trials, sums) if context else 0.0
     final = [with_context(t.shares, added, weight) for t, added in zip(trials, sums, strict=True)]
-    curve, priors = _curve(trials, final, presence(lessons, classes)[tried])
+    curve, priors = _curve(trials, final, presence([lessons[i].concepts for i in tried], classes))
     progress("Learning the classes", MEMBERS + 1, MEMBERS + 1)
     lenses = [asdict(member.lens) for member in members]
     return Learnt(

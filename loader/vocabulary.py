@@ -10,6 +10,16 @@ from petrilens.kb.names import Lexicon, normalise
 _COCO_STUFF = re.compile(r"(-other|-stuff|-merged)+$")
 
 
+def phrase_of(word: str) -> str:
+    """A dataset's word as people would write it."""
+    return " ".join(_COCO_STUFF.sub("", word).replace("_", " ").split()) or word
+
+
+def keyword(word: str) -> str:
+    """One spelling for the forms of a word. Its synonyms keep their own."""
+    return normalise(phrase_of(word)) or word
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     """The concept of each word, and the concepts that had to be made. Words may share one."""
@@ -25,7 +35,7 @@ class Vocabulary:
         concept_of = {}
         new: dict[str, Concept] = {}
         for word in sorted(set(words)):
-            phrase = " ".join(_COCO_STUFF.sub("", word).replace("_", " ").split()) or word
+            phrase = phrase_of(word)
             if (name := lexicon.find(word) or lexicon.find(phrase)) is None:
                 name = phrase
                 while name in kept:  # An attribute has the name, and is never annotated.
