@@ -35,7 +35,7 @@ PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, MAX_METADATA_
 warnings.filterwarnings("ignore", module=r"PIL\.(Tiff|Jpeg)ImagePlugin", category=UserWarning)
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 # glibc keeps freed blocks of up to 32 MiB for the thread that held them, and returns larger ones.
-Image.core.set_block_size(64 * 2**20)
+Image.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
 
 
 @contextmanager
