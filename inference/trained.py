@@ -21,7 +21,7 @@ HAS_APPEARANCE = "has_appearance"
 LOOK_IN = "#look@"
 """In a prototype's name, it stands between the label and the training set."""
 
-RARE_TELLS = 0.3
+RARE_TELLS = 0.2
 FAMILIARITY_SLOPE = 100
 RULED_OUT = 1e-3
 """Words rule a class out when they give it less than this share of its family's."""

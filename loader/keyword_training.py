@@ -15,7 +15,7 @@ from petrilens.vision.sight import Floats, unit
 MAX_LANDMARKS = 5000
 """Beyond this many photos, all are still learnt from, but as seen from these (Nyström)."""
 
-RIDGE = 0.1
+RIDGE = 0.06
 CHUNK = 1024
 CALIBRATION_PAIRS = 2_000_000
 USUAL_FACTORS = (2.0, 1.5, 20.0, 0.1, 2.0)
