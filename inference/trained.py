@@ -21,6 +21,7 @@ HAS_APPEARANCE = "has_appearance"
 LOOK_IN = "#look@"
 """In a prototype's name, it stands between the label and the training set."""
 
+PLAIN = 2
 RARE_TELLS = 0.2
 FAMILIARITY_SLOPE = 100
 RULED_OUT = 1e-3
@@ -56,7 +57,9 @@ class Trained(ABC):
         self._truths = np.array([arc.truth for arc in arcs], np.float32)
         self._places = np.array([hierarchy.index[name] for name in self.classes], np.intp)
         self._kinds = hierarchy.kinds_of[self._places].tocoo().coords
-        self._family = hierarchy.widest_places(hierarchy.kinds[self._places])
+        self._families = hierarchy.widest_places(hierarchy.kinds)
+        self._family = self._families[self._places]
+        self._lacking = hierarchy.kinds[self._places].sum(axis=0) == 0
 
     def _familiarity(self, photo: Floats) -> tuple[float, float]:
         """Whether the photo could be of the training set, and whether it is typical of it."""
@@ -71,14 +74,24 @@ class Trained(ABC):
         objection = family * RULED_OUT / (RULED_OUT + own / (family + 1e-9))
         return np.asarray(1 - (1 - typical) * objection)
 
-    def _overrule(self, tokens: Floats, learnt: Floats, familiar: float) -> None:
+    def _say(self, photo: Floats, familiar: float, typical: float) -> Floats:
+        """The set's weight on each place, given the tokens that words put on the whole photo.
+
+        Where an odd photo is plainly of something that the set lacks, it keeps out of that family.
+        """
+        subject = (photo * self._lacking).argmax()
+        plain = (photo[subject] * self._lacking[subject]) ** PLAIN
+        kin = self._families == self._families[subject]
+        return np.asarray(familiar * (1 - (1 - typical) * plain * kin), np.float32)
+
+    def _overrule(self, tokens: Floats, learnt: Floats, say: Floats) -> None:
         """Put the learnt tokens on the classes. No kind of a class may then exceed it."""
         owner, kind = self._kinds
         limits = np.ones(tokens.shape, np.float32)
         np.minimum.at(limits.T, kind, learnt.T[owner])
         wanted = np.minimum(tokens, limits)
         wanted[..., self._places] = learnt
-        tokens += familiar * (wanted - tokens)
+        tokens += say * (wanted - tokens)
 
     @abstractmethod
     def apply(self, tokens: Tokens, sight: Sight) -> None:
@@ -109,10 +122,11 @@ class RegionTraining(Trained):
             shares = with_context(shares, self._context.sums(sight, shares), weight)
         shares *= self._not_ruled_out(tokens.shares, typical)
         learnt = self._curve(shares, column(sight, "size"), self._priors[self._rows])
-        self._overrule(tokens.shares, shares, familiar)
-        self._overrule(tokens.regions, learnt, familiar)
-        self._overrule(tokens.photo, learnt.max(axis=0), familiar)
-        tokens.photo[self._places] *= 1 - familiar
+        say = self._say(tokens.photo, familiar, typical)
+        self._overrule(tokens.shares, shares, say)
+        self._overrule(tokens.regions, learnt, say)
+        self._overrule(tokens.photo, learnt.max(axis=0), say)
+        tokens.photo[self._places] *= 1 - say[self._places]
 
 
 class KeywordTraining(Trained):
@@ -153,9 +167,10 @@ class KeywordTraining(Trained):
         learnt *= self._not_ruled_out(tokens.shares, typical).min(axis=0)
         best = np.maximum(tokens.regions.max(axis=0), 1e-9)
         lowered = best.copy()
-        self._overrule(lowered, learnt, familiar)
+        say = self._say(tokens.photo, familiar, typical)
+        self._overrule(lowered, learnt, say)
         tokens.regions[:] *= np.minimum(lowered / best, 1)
-        self._overrule(tokens.photo, learnt, familiar)
+        self._overrule(tokens.photo, learnt, say)
 
 
 def with_context(first_pass: Floats, sub_trees: Floats, weight: float) -> Floats:
