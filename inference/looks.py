@@ -27,8 +27,11 @@ HINT = 45
 VAGUENESS = 12
 """The handicap of a phrase that lies near all others, and so near every region."""
 
-LEAN = 6
+LEAN = 5
 COMMON = 1.35
+MOST_COMMON = 2.2
+"""Landscapes alone would put it higher, and then sky on every plain wall."""
+
 THINGS_AGAINST_SCENES = 0.01
 
 REGION_CURVE = Curve(slope=0.66, offset=0.1, size=0.62)
@@ -52,7 +55,7 @@ class Looks:
         self._scenes = Prototypes(hierarchy, phrases, ("scene",))
         self._derived = Prototypes(hierarchy, phrases, ("derived",))
         lean, common = layout_priors(knowledge, hierarchy)
-        self._lean, self._prior = LEAN * lean[things.owners], COMMON * common
+        self._lean, self._prior = LEAN * lean[things.owners], np.minimum(COMMON * common, MOST_COMMON)
         self._vague = unit(things.vectors.sum(axis=0))
         self._handicap = VAGUENESS * things.vectors @ self._vague
         self._families = hierarchy.widest(hierarchy.kinds[things.owners])

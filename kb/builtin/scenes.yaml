@@ -16,7 +16,8 @@ concepts:
     when:
       - {any: [sky, cloud, mountain, sea, lake, river, field, hill, road, sidewalk], truth: 0.97}
       - {any: [grass, snow, sand, bush, dirt], truth: 0.92}
-      - {any: [tree, building], truth: 0.85}
+      - {all: [tree], truth: 0.85}
+      - {all: [building], truth: 0.6}
   landscape: {kind: scene, is_a: outdoor, synonyms: [scenery], looks: []}
   safari:
     kind: scene
