@@ -31,7 +31,7 @@ _COMPARED = "Petrilens&!Meta&!Change"
 _IGNORED = ("stamp", "sidecar_mtime_ns", "truth")
 """A counter, a clock, and what is compared as a number."""
 _TRUTHS = """
-MATCH (photo:Petrilens:Photo)-->(node:Annotation|Region)
+MATCH (photo:Petrilens:Photo)-[:HAS_ANNOTATION|HAS_REGION]->(node)
 RETURN photo.id, coalesce(node.concept, node.index), coalesce(node.truth, 0)
 """
 _HALF_WRITTEN = """
