@@ -145,11 +145,18 @@ class Library:
 
         return copy_photos(paths, _path(folder), self._space.progress, self._space.warn)
 
-    def show(self, photo: PhotoRef, *, min_truth: float = MIN_TRUTH) -> results.Photo:
-        """What is in a photo, and where."""
+    def show(
+        self, photo: PhotoRef, *, min_truth: float = MIN_TRUTH, top: int | None = None
+    ) -> results.Photo:
+        """What is in a photo, and where. `top` keeps only the annotations that tell most."""
         from petrilens.showing import show
 
-        return show(self._space.ready().graph, photo, _truth(min_truth))[0]
+        shown, sight = show(self._space.ready().graph, photo, _truth(min_truth))
+        if top is None:
+            return shown
+        from petrilens.telling import most_telling
+
+        return most_telling(self._space, shown, sight, top)
 
     def labels(self, photo: PhotoRef) -> Pixels:
         """A square raster over the upright photo: each cell's index in `show(photo).regions`."""

@@ -32,6 +32,8 @@ def _corel(folder: Path) -> Iterator[Figure]:
         yield Figure(f"Corel-5k, {name}, top 5: recall", scores.recall)
         yield Figure(f"Corel-5k, {name}, top 5: F1", scores.f1, least=target)
         yield Figure(f"Corel-5k, {name}, top 5: words with any recall", scores.n_plus)
+        truest = evaluate(test, train=training, top=5, words=words, salient=False)
+        yield Figure(f"Corel-5k, {name}, the 5 truest instead: F1", truest.f1)
 
 
 def _used(dataset: Dataset) -> set[str]:

@@ -119,9 +119,12 @@ def show(
         Path | None, typer.Option(metavar="FILE", help="Save the photo with its regions drawn.")
     ] = None,
     min_truth: MinTruth = MIN_TRUTH,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", help="Only the N annotations that tell most.")
+    ] = None,
 ) -> None:
     """Say what is in a photo, and where."""
-    shown = terminal.library.show(photo, min_truth=min_truth)
+    shown = terminal.library.show(photo, min_truth=min_truth, top=top)
     if overlay is not None:
         terminal.library.overlay(photo, overlay)
     print_photo(terminal, shown, min_truth)
