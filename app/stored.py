@@ -20,7 +20,7 @@ def pack_sight(sight: Sight) -> PackedSight:
         sight.setting,
         sight.model,
         sight.vectors[:1].tobytes() or None,
-        sight.vectors[1:].tobytes() or None,
+        _squeezed(sight.vectors[1:].tobytes()) or None,
         zlib.compress(layout),
     )
 
@@ -28,7 +28,7 @@ def pack_sight(sight: Sight) -> PackedSight:
 def unpack_sight(packed: PackedSight) -> Sight:
     """With no layout, the labels and descriptors are empty."""
     layout = zlib.decompress(packed.layout) if packed.layout else b""
-    vectors = (packed.vector or b"") + (packed.region_vectors or b"")
+    vectors = (packed.vector or b"") + _unsqueezed(packed.region_vectors or b"")
     return Sight(
         cast(Setting, packed.setting),
         packed.model,
@@ -36,6 +36,17 @@ def unpack_sight(packed: PackedSight) -> Sight:
         np.frombuffer(layout[GRID * GRID :], _FLOAT).reshape(-1, len(DESCRIPTORS)),
         np.frombuffer(vectors, np.int8).reshape(-1, DIMENSIONS),
     )
+
+
+def _squeezed(vectors: bytes) -> bytes:
+    """A third shorter, as most values are small. Only plain bytes make whole vectors."""
+    coder = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
+    coded = coder.compress(vectors) + coder.flush()
+    return coded if len(coded) < len(vectors) and len(coded) % DIMENSIONS else vectors
+
+
+def _unsqueezed(stored: bytes) -> bytes:
+    return zlib.decompress(stored) if len(stored) % DIMENSIONS else stored
 
 
 def region_shapes(sight: Sight) -> list[tuple[bytes, list[float]]]:
