@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from petrilens.cypher import fuzzy, spatial
-from petrilens.cypher.sources import Source
+from petrilens.cypher.sources import Source, required
 from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Query, Taken, Within
 
 Order = Literal["truth", "date", "id"]
@@ -57,6 +57,7 @@ def compile_query(
     compiler = _Compiler(evidence, floor)
     truth = compiler.truth(query, negated=False)
     lines = compiler.rows(sources, needs_photo=order == "date")
+    lines += compiler.extents(required(query))
     has_photo = "photo" in compiler.bound
     lines += [
         f"WITH id, {'photo, ' if has_photo else ''}{truth} AS truth",
@@ -125,9 +126,15 @@ class _Compiler:
         lines += self._lookups(
             [name for name, a in self._annotations.items() if a not in self.bound]
         )
-        if self._extents:
-            lines.append(f"WITH *, {', '.join(map(spatial.extent, self._extents))}")
         return lines
+
+    def extents(self, needed: Collection[str]) -> list[str]:
+        """Fitting extents is dear, so the candidates that are too weak in any case go first."""
+        if not self._extents:
+            return []
+        tests = [f"{self._annotations[name]}.truth >= $floor" for name in sorted(needed)]
+        sieve = [f"WITH * WHERE {' AND '.join(tests)}"] if tests else []
+        return [*sieve, f"WITH *, {', '.join(map(spatial.extent, self._extents))}"]
 
     def _candidates(self, sources: Collection[Source] | None) -> list[str]:
         if sources is None:

@@ -36,3 +36,15 @@ def cheapest_start(query: Query, cost: Callable[[Source], float]) -> Start | Non
                 sources = frozenset(source for start in found for source in start.sources)
                 return Start(max(start.cost for start in found), sources)
     return None
+
+
+def required(query: Query) -> set[str]:
+    """The concepts on each of which a photo must reach the floor."""
+    match query:
+        case Has(concept):
+            return {concept}
+        case Placed(subject, _, object_):
+            return {subject, object_}
+        case And(operands):
+            return {concept for operand in operands for concept in required(operand)}
+    return set()

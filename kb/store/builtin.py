@@ -24,4 +24,4 @@ def install_builtin(tx: Transaction, builtin: Knowledge, digest: str) -> None:
     run(tx, "knowledge/put_snapshot", items=pack(builtin))
     meta.update(tx, builtin=digest)
     if merged != ours:
-        meta.unsettle(tx, everything=bool(run(tx, "photos/ids", after="", limit=1)))
+        meta.unsettle(tx, everything=any(column(tx, "photos/ids", after="", limit=1)))

@@ -35,8 +35,8 @@ class KnownFile:
 
 
 def known_files(graph: Graph, paths: Sequence[str]) -> dict[str, KnownFile]:
-    rows = graph.read(statement("files/read"), paths=paths)
-    return {row["path"]: KnownFile(**row) for row in rows}
+    rows = graph.read(statement("files/read"), paths=paths)[0]["files"]
+    return {row[0]: KnownFile(*row) for row in rows}
 
 
 def files_under(graph: Graph, prefix: str) -> Iterator[tuple[str, bool]]:

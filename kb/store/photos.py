@@ -117,9 +117,10 @@ def read_photos(tx: Transaction, ids: Sequence[str]) -> list[StoredPhoto]:
 
 def read_vectors(tx: Transaction, ids: Sequence[str]) -> list[tuple[str, PackedSight, list[str]]]:
     """Each photo's id, vectors and keywords: much less to read than all of it."""
+    [rows] = column(tx, "photos/vectors", ids=ids)
     return [
         (photo, PackedSight(setting, model, vector, regions), keywords or [])
-        for photo, setting, model, vector, regions, keywords in run(tx, "photos/vectors", ids=ids)
+        for photo, setting, model, vector, regions, keywords in rows
     ]
 
 
@@ -138,9 +139,9 @@ def how_seen(graph: Graph, ids: Sequence[str]) -> dict[str, tuple[str, str]]:
 def all_ids(graph: Graph) -> Iterator[str]:
     """Page by page, so that no transaction stays open while the photos are worked on."""
     after = ""
-    while rows := graph.read(statement("photos/ids"), after=after, limit=_IDS_A_QUERY):
-        yield from (row["id"] for row in rows)
-        after = rows[-1]["id"]
+    while ids := graph.read(statement("photos/ids"), after=after, limit=_IDS_A_QUERY)[0]["ids"]:
+        yield from ids
+        after = ids[-1]
 
 
 def count_photos(graph: Graph) -> int:

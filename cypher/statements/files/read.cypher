@@ -1,6 +1,8 @@
+// In one row, which the driver reads much faster.
 UNWIND $paths AS path
 MATCH (file:Petrilens {path: path})<-[:HAS_FILE]-(photo)
 USING INDEX SEEK file:Petrilens(path)
-RETURN path, file.size AS size, file.mtime_ns AS mtime_ns,
-  file.sidecar_mtime_ns AS sidecar_mtime_ns, file.missing AS missing,
-  photo.id AS photo, photo.setting AS setting, photo.model AS model
+RETURN collect([
+  path, file.size, file.mtime_ns, file.sidecar_mtime_ns, file.missing,
+  photo.id, photo.setting, photo.model
+]) AS files

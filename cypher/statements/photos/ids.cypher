@@ -1,5 +1,7 @@
+// In one row, which the driver reads much faster.
 MATCH (photo:Petrilens)
 WHERE photo.id > $after
-RETURN photo.id AS id
+WITH photo.id AS id
 ORDER BY id
 LIMIT $limit
+RETURN collect(id) AS ids

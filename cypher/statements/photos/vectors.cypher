@@ -1,4 +1,6 @@
+// In one row, which the driver reads much faster.
 UNWIND $ids AS id
 MATCH (photo:Petrilens {id: id})
-RETURN id, photo.setting AS setting, photo.model AS model, photo.vector AS vector,
-  photo.region_vectors AS region_vectors, photo.keywords AS keywords
+RETURN collect([
+  id, photo.setting, photo.model, photo.vector, photo.region_vectors, photo.keywords
+]) AS photos
