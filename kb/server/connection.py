@@ -98,7 +98,9 @@ class Graph:
         """Run a reading statement under PROFILE, and return its tree of operators."""
 
         def profile(transaction: ManagedTransaction) -> Row:
-            return dict(transaction.run(f"PROFILE {text}", parameters).consume().profile or {})
+            result = transaction.run(f"PROFILE {text}", parameters)
+            list(result)  # Neo4j gives no profile of rows that were discarded.
+            return dict(result.consume().profile or {})
 
         return self._attempt(lambda session: session.execute_read(profile))
 
