@@ -66,7 +66,7 @@ class Glancer:
 
 def see(glance: Glance, reasoner: Reasoner) -> Sight:
     """Patches are scored first and grouped after, so that regions follow what is known."""
-    return draw_regions(glance, reasoner.patch_scores(glance))
+    return draw_regions(glance, reasoner.patch_scores(glance), reasoner.backdrops)
 
 
 @dataclass(frozen=True)

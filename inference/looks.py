@@ -24,6 +24,12 @@ PROMINENCE = 55
 HINT = 45
 """The sharpness with which the whole photo says which member of a family a region shows."""
 
+ECHO = 35
+"""Every patch echoes the whole photo. In drawing regions, this much of that is taken back."""
+
+PLAIN = "plain stretches"
+"""What a backdrop `has`."""
+
 VAGUENESS = 12
 """The handicap of a phrase that lies near all others, and so near every region."""
 
@@ -55,28 +61,36 @@ class Looks:
         self._scenes = Prototypes(hierarchy, phrases, ("scene",))
         self._derived = Prototypes(hierarchy, phrases, ("derived",))
         lean, common = layout_priors(knowledge, hierarchy)
-        self._lean, self._prior = LEAN * lean[things.owners], np.minimum(COMMON * common, MOST_COMMON)
+        self._lean, self._prior = (
+            LEAN * lean[things.owners],
+            np.minimum(COMMON * common, MOST_COMMON),
+        )
         self._vague = unit(things.vectors.sum(axis=0))
         self._handicap = VAGUENESS * things.vectors @ self._vague
         self._families = hierarchy.widest(hierarchy.kinds[things.owners])
         self._family = self._families.indices
         self._widest_classes = hierarchy.widest(things.trees)
+        plain = {stated.subject for stated in knowledge.relations("has") if stated.object == PLAIN}
+        drawn = np.unique(hierarchy.widest_places(things.trees))
+        self.backdrops = np.flatnonzero([hierarchy.places[place] in plain for place in drawn])
 
-    def _marking(self, vectors: Floats, heights: Floats, photo_cosines: Floats) -> Floats:
+    def _marking(
+        self, vectors: Floats, heights: Floats, photo_cosines: Floats, echo: float = 0
+    ) -> Floats:
         """The tokens that regions put on the prototypes of image classes. Each row sums to 1.
 
         A region knows best what family it shows: an animal, a vehicle. The whole photo knows
         better which animal, so it moves tokens within a family and never between two.
         """
         nearness = REGION_SHARPNESS * (vectors @ self.things.vectors.T) - self._handicap
-        own = exponentials(nearness + (0.5 - heights) * self._lean)
-        hinted = own * exponentials(HINT * photo_cosines)
+        own = exponentials(nearness - echo * photo_cosines + (0.5 - heights) * self._lean)
+        hinted = own * exponentials((HINT + echo) * photo_cosines)
         marking = hinted * ((own @ self._families) / (hinted @ self._families))[:, self._family]
         return np.asarray(marking / own.sum(axis=1, keepdims=True))
 
     def patch_scores(self, patches: Floats, heights: Floats, photo: Floats) -> Floats:
         """The shares by which regions are drawn: those of tree and dog, not of oak and pug."""
-        marking = self._marking(patches, heights, self.things.vectors @ photo)
+        marking = self._marking(patches, heights, self.things.vectors @ photo, ECHO)
         return np.asarray(marking @ self._widest_classes)
 
     def tokens(self, sight: Sight) -> Tokens:

@@ -9,8 +9,8 @@ from petrilens.inference.semantics import LAMBDA
 from petrilens.inference.tokens import column
 from petrilens.vision.sight import Floats, Sight
 
-SPECIFIC_ENOUGH = 0.6
-"""A region is called by a kind of its class, if that has this much of the class's share."""
+SPECIFIC_ENOUGH, SURE_ENOUGH = 0.6, 0.5
+"""A region is called by a kind of its class that has this much of its share, and this token."""
 
 
 def reading(hierarchy: Hierarchy, sight: Sight, evidence: Evidence, truths: Floats) -> Reading:
@@ -46,8 +46,10 @@ def _region_classes(
         return ()
     classes = []
     for share, token in zip(shares, tokens, strict=True):
-        kinds = hierarchy.below(int(share.argmax()))
-        kinds = kinds[share[kinds] >= SPECIFIC_ENOUGH * share[kinds].max()]
+        widest = int(share.argmax())
+        kinds = hierarchy.below(widest)
+        sure = token[kinds] >= min(SURE_ENOUGH, token[widest])
+        kinds = kinds[sure & (share[kinds] >= SPECIFIC_ENOUGH * share[widest])]
         best = kinds[share[kinds].argmin()]
         classes.append(RegionClass(hierarchy.places[best], float(token[best])))
     return tuple(classes)

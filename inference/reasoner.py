@@ -43,6 +43,11 @@ class Reasoner:
     def knows_classic(self) -> bool:
         return bool(self._recognisers.classic)
 
+    @property
+    def backdrops(self) -> Indices:
+        """The columns of `patch_scores` whose classes have plain stretches, as the sky does."""
+        return self._recognisers.looks.backdrops
+
     def patch_scores(self, glance: Glance) -> Floats:
         """What regions are drawn by: a row for each patch, and a column for each class."""
         patches, photo = unit(glance.patches), unit(glance.vector)

@@ -93,3 +93,19 @@ def test_regions_cover_the_photo_whatever_the_scores(seed, classes):
     assert np.unique(sight.labels).tolist() == list(range(count))
     assert count <= MAX_REGIONS
     assert len(sight.vectors) == count + 1
+
+
+def test_a_backdrop_takes_the_plain_patches_of_its_colour_and_no_others():
+    pixels = np.full((224, 224, 3), (120, 170, 230), np.uint8)
+    pixels[112:, :112] = (110, 80, 40)
+    pixels[112:, 112:] = (
+        np.random.default_rng(0).integers(0, 255, (28, 28, 3)).repeat(4, 0).repeat(4, 1)
+    )
+    patches = np.zeros((PATCHES, DIMENSIONS), np.int8)
+    patches[:8, 0] = patches[8:, 1] = 127
+    glance, scores = Glance(pixels, patches[-1], patches), unit(patches[:, :2])
+    sight = draw_regions(glance, scores, backdrops=np.array([0]))
+    sky = sight.labels[0, 0]
+    assert (sight.labels[:26] == sky).all()
+    assert (sight.labels[30:] != sky).all()
+    assert unit(sight.vectors[1 + sky])[0] > 0.95

@@ -17,6 +17,7 @@ from petrilens.vision.sight import (
     quantise,
     unit,
 )
+from petrilens.vision.spreading import spread_backdrops
 
 Indices = NDArray[np.intp]
 
@@ -29,25 +30,31 @@ LEAST_GAIN = 0.35
 LEAST_APART = 8
 """A piece with fewer patches than this joins the largest piece of its class."""
 
+_NONE = np.zeros(0, np.intp)
 _CELL_CENTRES = ((np.arange(GRID) + 0.5) * SIDE / GRID - 0.5).clip(0, SIDE - 1)
 _ENLARGE = np.maximum(1 - np.abs(_CELL_CENTRES[:, None] - np.arange(SIDE)), 0).astype(np.float32)
 _PATCH_OF_CELL = np.arange(SIDE * SIDE).reshape(SIDE, SIDE).repeat(4, axis=0).repeat(4, axis=1)
 
 
-def draw_regions(glance: Glance, scores: Floats) -> Sight:
-    """Group the patches by their best column of `scores`, which has a row for each patch."""
+def draw_regions(glance: Glance, scores: Floats, backdrops: Indices = _NONE) -> Sight:
+    """Group the patches by their best column of `scores`, which has a row for each patch.
+
+    The columns `backdrops` spread over plain patches, whose own vectors then have little say.
+    """
+    scores, given = spread_backdrops(glance.pixels, scores, backdrops)
     scores = scores[:, _worthwhile(scores)]
     cells = _ENLARGE @ scores.T.reshape(-1, SIDE, SIDE) @ _ENLARGE.T
-    return sight_from(glance, _split(cells.argmax(axis=0)).astype(np.uint8))
+    labels = _split(cells.argmax(axis=0)).astype(np.uint8)
+    return sight_from(glance, labels, np.where(given, 0.01, 1).astype(np.float32))
 
 
-def sight_from(glance: Glance, labels: Pixels) -> Sight:
-    """The vector and the descriptors of each region of a raster."""
+def sight_from(glance: Glance, labels: Pixels, say: Floats | float = 1) -> Sight:
+    """The vector and the descriptors of each region of a raster. `say` weighs each patch."""
     descriptors = describe(glance.pixels, labels)
     cover = np.zeros((NO_REGION + 1, SIDE * SIDE), np.float32)
     np.add.at(cover, (labels, _PATCH_OF_CELL), 1)
     # Squaring lets the patches that lie wholly in a region speak for it.
-    regions = quantise(cover[: len(descriptors)] ** 2 @ unit(glance.patches))
+    regions = quantise(cover[: len(descriptors)] ** 2 * say @ unit(glance.patches))
     return Sight("default", MODEL, labels, descriptors, np.vstack([glance.vector, regions]))
 
 

@@ -102,7 +102,7 @@ concepts:
   awning: {is_part_of: {building: 0.3}}
   porch: {synonyms: [veranda], is_part_of: {house: 0.4}}
   shutter: {looks: [window shutters], is_part_of: {building: 0.3}}
-  wall: {looks: [wall, plain wall], is_part_of: {building: 0.2}}
+  wall: {looks: [wall, plain wall], has: [plain stretches], is_part_of: {building: 0.2}}
   stairs: {synonyms: [staircase, steps, stairway], is_part_of: {building: 0.2}}
   patio: {synonyms: [terrace], is_part_of: {building: 0.2}}
   stained glass: {is_a: window}

@@ -1,7 +1,10 @@
 # Rooms, and what is in them.
 concepts:
-  floor: {looks: [floor, wooden floor, tiled floor], is_below: {wall: 0.95, table: 0.9}}
-  ceiling: {is_above: {floor: 1}}
+  floor:
+    looks: [floor, wooden floor, tiled floor]
+    has: [plain stretches]
+    is_below: {wall: 0.95, table: 0.9}
+  ceiling: {has: [plain stretches], is_above: {floor: 1}}
   carpet: {synonyms: [rug]}
   curtain: {}
   blinds: {looks: [window blinds]}

@@ -1,15 +1,15 @@
 # Land and water.
 concepts:
-  water: {looks: [water, water surface], is_below: {sky: 0.97}}
+  water: {looks: [water, water surface], has: [plain stretches], is_below: {sky: 0.97}}
   mountain:
     looks: [mountain, distant mountains, rocky mountain slope]
     is_below: {sky: 0.97}
     is_above: {lake: 0.9, field: 0.9}
   rock: {synonyms: [stone], looks: [rock, rocks], is_below: {sky: 0.95}}
-  ground: {looks: [ground, bare ground], is_below: {sky: 0.97}}
-  field: {is_a: open country, looks: [field, open field], is_below: {sky: 0.95}}
+  ground: {looks: [ground, bare ground], has: [plain stretches], is_below: {sky: 0.97}}
+  field: {is_a: open country, looks: [field, open field], has: [plain stretches], is_below: {sky: 0.95}}
   hill: {synonyms: [hillside], looks: [hill, rolling hills]}
-  snow: {looks: [snow, snow-covered ground]}
+  snow: {looks: [snow, snow-covered ground], has: [plain stretches]}
   ice: {}
   island: {}
   valley: {}

@@ -14,6 +14,7 @@ concepts:
   grass:
     is_a: [vegetation, open country]
     looks: [grass, green grass]
+    has: [plain stretches]
     is_part_of: {savanna: 0.15}
     is_below: {sky: 0.9}
   plant: {is_a: vegetation, looks: [plant, green plants], is_below: {sky: 0.9, tree: 0.7}}

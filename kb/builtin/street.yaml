@@ -2,6 +2,7 @@
 concepts:
   road:
     looks: [road, asphalt road, road surface]
+    has: [plain stretches]
     is_below: {sky: 0.97, building: 0.85}
     on_bottom: {car: 0.5}
   sidewalk:

@@ -1,6 +1,7 @@
 # The sky and what is in it.
 concepts:
   sky:
+    has: [plain stretches]
     looks: [sky, pale hazy sky, sky with clouds]
     is_above: {ground: 0.97, water: 0.97, mountain: 0.97, building: 0.9}
   fog: {synonyms: [mist]}
