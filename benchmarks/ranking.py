@@ -39,8 +39,8 @@ class Rankings:
         return self._vectors @ self._embed(text)
 
     def word(self, text: str) -> Floats:
-        """The same, standardised over the photos and squashed into 0..1."""
-        cosines = self.embedding(text)
+        """The same with an article, standardised over the photos and squashed into 0..1."""
+        cosines = self.embedding(f"{'an' if text[0] in 'aeiou' else 'a'} {text}")
         return expit((cosines - cosines.mean()) / cosines.std())
 
 
