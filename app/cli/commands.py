@@ -51,6 +51,13 @@ def group(description: str) -> typer.Typer:
     )
 
 
+def _follows_interrupt(error: BaseException | None) -> bool:
+    """A Ctrl-C in the middle of a read makes the Neo4j driver fail as it cleans up."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None
+
+
 def command(app: typer.Typer, name: str | None = None) -> Callable[[Command], Command]:
     """Register a function that takes a `Terminal` and then its own options."""
 
@@ -62,6 +69,10 @@ def command(app: typer.Typer, name: str | None = None) -> Callable[[Command], Co
                     function(terminal, **own)
             except BrokenPipeError:  # The reader has all that it wants; Typer would exit with 1.
                 context.exit(0)
+            except Exception as error:
+                if _follows_interrupt(error):
+                    raise KeyboardInterrupt from None
+                raise
 
         context, *shared = inspect.signature(_shared).parameters.values()
         _, *parameters = inspect.signature(function).parameters.values()
