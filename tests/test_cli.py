@@ -11,7 +11,7 @@ from PIL import Image
 from typer.main import get_command
 
 from petrilens import Library
-from petrilens.cli import app
+from petrilens.cli import app, shield_globs
 from petrilens.cli.demo import classic_tour
 from petrilens.cli.terminal import Terminal
 
@@ -44,6 +44,24 @@ def test_each_command_and_option_is_in_the_docs(name, command):
 def test_each_method_of_library_is_in_the_docs():
     page = (DOCS / "python.md").read_text(encoding="utf-8")
     assert [name for name in vars(Library) if name[0] != "_" and f"`{name}" not in page] == []
+
+
+def test_a_glob_to_exclude_is_joined_to_its_option():
+    typed = ["annotate", "--exclude", "*.png", "*.jpg"]
+    assert shield_globs(typed) == ["annotate", "--exclude=*.png", "*.jpg"]
+
+
+def test_ctrl_c_during_the_imports_prints_no_traceback():
+    code = (
+        "import sys\n"
+        "class Interrupt:\n"
+        "    def find_spec(name, *_):\n"
+        "        if name == 'typer': raise KeyboardInterrupt\n"
+        "sys.meta_path.insert(0, Interrupt)\n"
+        "from petrilens.__main__ import main; sys.exit(main())"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
 
 
 def test_help_imports_nothing_heavy():

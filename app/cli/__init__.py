@@ -37,6 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     if arguments is None:
         _collect_less_garbage()
+        if sys.platform == "win32":
+            sys.argv[1:] = shield_globs(sys.argv[1:])
     try:
         code = app(arguments, prog_name="petrilens", standalone_mode=False)
         sys.stdout.flush()
@@ -61,6 +63,17 @@ def _collect_less_garbage() -> None:
     """Searching the imported modules for it, as they load and at exit, is a fifth of a search."""
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
+
+
+def shield_globs(arguments: Sequence[str]) -> list[str]:
+    """On Windows, Typer expands even a quoted glob. Joined to its option, it matches no file."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and joined[-1] in ("--exclude", "--unexclude"):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
 
 
 def _wrong_usage(error: typer.TyperException) -> int:
