@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -90,9 +91,10 @@ def _clear_abandoned(folder: Path) -> None:
 
 def _copy_access(source: Path, draft: Path) -> None:
     """As far as allowed: memory cards and network shares have no modes or owners to set."""
-    status = source.stat()
-    with suppress(OSError, AttributeError):
-        os.chown(draft, -1, status.st_gid)
-        os.chown(draft, status.st_uid, -1)
+    if sys.platform != "win32":
+        status = source.stat()
+        with suppress(OSError):
+            os.chown(draft, -1, status.st_gid)
+            os.chown(draft, status.st_uid, -1)
     with suppress(OSError):
         shutil.copymode(source, draft)

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -130,7 +131,7 @@ class _Walk:
                     files.append(path)
             elif is_junk_folder(name, folder.name):
                 continue
-            elif not entry.is_symlink():
+            elif not _is_link(entry):
                 folders.append(path)
             elif (target := path.resolve()) not in folder.parents:  # Upward is a loop.
                 self._linked.append(target)
@@ -142,6 +143,15 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return entry.is_dir()
     except OSError:
         return False
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    """Windows also links folders by junctions, which Python does not count as symbolic links."""
+    if sys.platform == "win32":
+        tag = entry.stat(follow_symlinks=False).st_reparse_tag
+        if tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+            return True
+    return entry.is_symlink()
 
 
 def _examine(path: Path, sidecars: Sidecars) -> Found | Skipped | None:

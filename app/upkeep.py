@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -71,7 +72,7 @@ def backup(workspace: Workspace, path: Path) -> int:
 
     def write(tx: Transaction) -> None:
         with write_atomically(path) as file:
-            if os.name == "posix" and stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            if sys.platform != "win32" and stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                 with suppress(PermissionError):  # A memory card has no modes.
                     os.fchmod(file.fileno(), 0o600)
             copying.dump(tx, file, workspace.progress)

@@ -1,6 +1,7 @@
 """demo."""
 
 import shlex
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -36,13 +37,18 @@ def demo(
     folder = (folder or demo_folder(classic)).expanduser().absolute()
     library = terminal.open(folder / "library", managed=True)
     (classic_tour if classic else tour)(terminal, library, folder)
-    again = f"petrilens --library {shlex.quote(str(library.folder))}"
+    again = f"petrilens --library {_quoted(str(library.folder))}"
     terminal.say(
         "",
         f"Search it yourself:   {again} search QUERY",
         f"See its graph:        {again} browser",
         "Your own photos:      petrilens annotate ~/Pictures",
     )
+
+
+def _quoted(argument: str) -> str:
+    """As the user's shell reads it. Windows' cmd.exe knows no single quotes."""
+    return f'"{argument}"' if sys.platform == "win32" else shlex.quote(argument)
 
 
 def tour(terminal: Terminal, library: "Library", folder: Path) -> None:
@@ -111,7 +117,7 @@ def _search(terminal: Terminal, library: "Library", queries: Sequence[str]) -> N
         matches = list(library.search(query))
         lines = [f"  {match.truth:.2f}  {match.path.name}" for match in matches] or ["  (nothing)"]
         result = {"query": query, "matches": matches}
-        terminal.emit(result, "", f"$ petrilens search {shlex.quote(query)}", *lines)
+        terminal.emit(result, "", f"$ petrilens search {_quoted(query)}", *lines)
 
 
 def _account_for(terminal: Terminal, library: "Library", photo: Path, concept: str) -> None:

@@ -15,6 +15,7 @@ import zipfile
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
+from socketserver import TCPServer
 from typing import Any
 
 import psutil
@@ -25,6 +26,8 @@ _MAX_KEY_BYTES = 200
 
 
 class _Host(ThreadingHTTPServer):
+    allow_reuse_address = False  # On Windows that would let another program share the port.
+
     def __init__(self, orders: dict[str, Any]) -> None:
         super().__init__((HOST, 0), _Handler)
         self.orders = orders
@@ -33,6 +36,11 @@ class _Host(ThreadingHTTPServer):
         self._ticket: bytes | None = orders["ticket"].encode()
         self._key = secrets.token_urlsafe(24)
         self._redeeming = threading.Lock()
+
+    def server_bind(self) -> None:
+        """Without HTTPServer's look-up of the host's name, which can stall on macOS."""
+        TCPServer.server_bind(self)
+        self.server_port = self.server_address[1]
 
     def file(self, name: str) -> bytes:
         if name == "start.js":

@@ -82,5 +82,5 @@ def write_private(path: Path, text: str) -> None:
     """Replace a file at one stroke with one that only the user can read."""
     draft = path.with_name(f"{path.name}.new")
     draft.touch(mode=0o600)
-    draft.write_text(text, encoding="utf-8")
+    draft.write_bytes(text.encode())
     draft.replace(path)
