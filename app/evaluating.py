@@ -18,11 +18,11 @@ from petrilens.loader.scores import CalibrationTally, Evaluation, WordTally
 from petrilens.loader.vocabulary import Vocabulary
 from petrilens.looking import Looker, Rounds, check_setting
 from petrilens.progress import Progress, silent
+from petrilens.results import MIN_TRUTH
 from petrilens.runner import Runner
 from petrilens.trials import TRAINING, Trial
 
 DEFAULT_TOP = 5
-DEFAULT_MIN_TRUTH = 0.5
 WORST_MISTAKES = 12
 
 
@@ -122,7 +122,7 @@ def _check_request(
 def _default_rule(dataset: Dataset) -> tuple[int | None, float | None]:
     """Outlines name all that is there, so a cut-off is fair. Keywords name only a few things."""
     if dataset.has_masks or dataset.described or dataset.partial:
-        return None, DEFAULT_MIN_TRUTH
+        return None, MIN_TRUTH
     return DEFAULT_TOP if any(len(sample.words) > 1 for sample in dataset.samples) else 1, None
 
 

@@ -29,7 +29,7 @@ def export_xmp(
             skipped += [Skipped(path, MISSING) for path in photo.paths[:1]]
         for path in copies:
             try:
-                written += write_sidecar(path, hierarchies, style, dry_run).paths
+                written += write_sidecar(path, hierarchies, style, dry_run)
             except PetrilensError as error:
                 skipped.append(Skipped(path, str(error)))
         changed += len(written) > before[0]

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -31,31 +30,22 @@ _ARRAYS = {FLAT: "rdf:Bag", LIGHTROOM: "rdf:Bag", DIGIKAM: "rdf:Seq"}
 _CARRIED_OVER = ("dc:title", "dc:description", "dc:creator", "dc:rights", "xmp:Rating", "xmp:Label")
 
 
-@dataclass(frozen=True)
-class SidecarChange:
-    """The sidecars that were made or changed, or would be; and the concepts that came and went."""
-
-    paths: tuple[Path, ...] = ()
-    added: tuple[str, ...] = ()
-    removed: tuple[str, ...] = ()
-
-
 def write_sidecar(
     photo: Path,
     hierarchies: Sequence[Sequence[str]],
     style: Style = "darktable",
     dry_run: bool = False,
-) -> SidecarChange:
+) -> list[Path]:
     """Make these, each from its most general concept down, the keywords under our root.
 
-    A sidecar that has them already is not touched, and none is made for no keywords.
+    Returns the sidecars that were made or changed, or would be. One that has them already is not
+    touched, and none is made for no keywords.
     """
     wanted = sorted({(ROOT, *map(_level, hierarchy)) for hierarchy in hierarchies if hierarchy})
     packets = {path: _open(path) for path in Sidecars.to_write(photo, style)}
-    changed, before = [], set()
+    changed = []
     for path, packet in packets.items():
-        ours = set(Keywords.of(packet).ours)
-        if ours == set(wanted):
+        if set(Keywords.of(packet).ours) == set(wanted):
             continue
         if not any(map(packet.has, _ARRAYS)):
             _carry_over(photo, packet, is_new=not path.exists())
@@ -64,11 +54,7 @@ def write_sidecar(
             with write_atomically(path) as file:
                 file.write(bytes(packet))
         changed.append(path)
-        before |= {hierarchy[-1] for hierarchy in ours}
-    after = {hierarchy[-1] for hierarchy in wanted} if changed else set()
-    return SidecarChange(
-        tuple(changed), tuple(sorted(after - before)), tuple(sorted(before - after))
-    )
+    return changed
 
 
 def _level(concept: str) -> str:

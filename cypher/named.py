@@ -11,15 +11,14 @@ class NamedQuery:
     """It only reads, and takes no parameters."""
 
     name: str
-    title: str
     text: str
 
 
 def named_queries() -> dict[str, NamedQuery]:
     folder = files("petrilens.cypher") / "statements" / "named"
     names = sorted(file.name.removesuffix(".cypher") for file in folder.iterdir())
-    texts = {name: statement(f"named/{name}") for name in names if not name.startswith(".")}
     return {
-        name: NamedQuery(name, text.splitlines()[0].removeprefix("// "), text)
-        for name, text in texts.items()
+        name: NamedQuery(name, statement(f"named/{name}"))
+        for name in names
+        if not name.startswith(".")
     }

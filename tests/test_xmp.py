@@ -38,13 +38,13 @@ def sidecar(tmp_path):
 
 
 def test_ours_are_written_replaced_and_never_imported(photo, sidecar):
-    assert write_sidecar(photo, []).paths == ()
-    assert write_sidecar(photo, [LION], dry_run=True).paths == (sidecar,)
+    assert write_sidecar(photo, []) == []
+    assert write_sidecar(photo, [LION], dry_run=True) == [sidecar]
     assert not sidecar.exists()
     write_sidecar(photo, [LION])
-    assert write_sidecar(photo, [LION]).paths == ()
-    change = write_sidecar(photo, [GRASS])
-    assert (change.added, change.removed) == (("grass",), ("lion",))
+    assert write_sidecar(photo, [LION]) == []
+    assert write_sidecar(photo, [GRASS]) == [sidecar]
+    assert b"grass" in sidecar.read_bytes() and b"lion" not in sidecar.read_bytes()
     lists = [read_sidecar(sidecar).items(field) for field in (FLAT, LIGHTROOM, DIGIKAM)]
     assert lists == [["grass"], ["petrilens|plant|grass"], ["petrilens/plant/grass"]]
     assert etree.parse(sidecar).find(".//{*}hierarchicalSubject/{*}Bag") is not None
@@ -83,7 +83,7 @@ def test_a_merge_keeps_other_fields_the_mode_and_the_name(photo):
     short = photo.with_suffix(".xmp")
     short.write_bytes(packet(["Kenya"]))
     short.chmod(0o640)
-    assert write_sidecar(photo, [("<b>&\0|x",)], "darktable").paths == (short,)
+    assert write_sidecar(photo, [("<b>&\0|x",)], "darktable") == [short]
     assert read_sidecar(short).items(LIGHTROOM) == ["Kenya", "petrilens|<b>&  x"]
     assert b'xmp:Rating="4"' in short.read_bytes() and b"<!-- a note -->" in short.read_bytes()
     assert short.stat().st_mode & 0o777 == 0o640
@@ -92,7 +92,7 @@ def test_a_merge_keeps_other_fields_the_mode_and_the_name(photo):
 
 def test_photos_that_share_a_stem_never_share_a_sidecar(tmp_path):
     photos = [saved(tmp_path / name) for name in ("a.CR2", "a.JPG", "b.jpg", "b.png", "c.jpg")]
-    names = [write_sidecar(photo, [LION], "lightroom").paths[0].name for photo in photos]
+    names = [write_sidecar(photo, [LION], "lightroom")[0].name for photo in photos]
     assert names == ["a.xmp", "a.JPG.xmp", "b.jpg.xmp", "b.png.xmp", "c.xmp"]
 
 
@@ -152,5 +152,5 @@ def test_real_sidecars_keep_everything_else(shared, photo, sidecar):
     for sample in samples:
         shutil.copyfile(sample, sidecar)
         before = rest(), user_keywords(photo)
-        assert write_sidecar(photo, [LION]).added == ("lion",)
+        assert b"lion" in write_sidecar(photo, [LION])[0].read_bytes()
         assert (rest(), user_keywords(photo)) == before, sample.name
