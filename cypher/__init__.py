@@ -6,5 +6,5 @@ from importlib.resources import files
 
 @cache
 def statement(name: str) -> str:
-    """The text of `statements/<name>.cypher`, such as `statement("photos/write")`."""
+    """The text of `statements/<name>.cypher`, such as `statement("photos/put")`."""
     return (files(__name__) / "statements" / f"{name}.cypher").read_text(encoding="utf-8")

@@ -21,7 +21,7 @@ class Meeting:
 
 
 def relate(knowledge: Knowledge, a: str, b: str) -> list[Meeting]:
-    """The kinds and wholes that `a` and `b` share, then their shared properties..
+    """The kinds and wholes that `a` and `b` share, then their shared properties.
 
     The truest come first, and of those the nearest. Properties are those that inheritance leaves,
     so a penguin does not meet a bat at "fly".
