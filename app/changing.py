@@ -39,7 +39,10 @@ def change(
         if new != old and pull(tx) != old:
             raise StaleError
         entry = _make(tx, action, old, new, concept, verdicts or {})
-        journal.record(tx, entry)
+        # A command that is given again, as after a crash, must not need a second `undo`.
+        idle = new == old and not entry.verdicts
+        if not (idle and journal.is_last(tx, entry)):
+            journal.record(tx, entry)
         return entry
 
     def attempt() -> Entry:

@@ -27,7 +27,7 @@ PHOTOS_A_FOLDER = 12
 
 _KNOWLEDGE = "concepts:\n  pasture walk: {kind: scene, when: [{all: [mammal, grass]}]}\n"
 _COMPARED = "Petrilens&!Meta&!Change"
-"""A command that is repeated after its commit leaves a second step of `undo`."""
+"""Bookkeeping. The steps of `undo` are compared by their relationships."""
 _IGNORED = ("stamp", "sidecar_mtime_ns", "truth")
 """A counter, a clock, and what is compared as a number."""
 _TRUTHS = """

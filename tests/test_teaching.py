@@ -112,3 +112,12 @@ def test_training_sets_replace_add_and_leave(library, tmp_path):
     assert library.unload("b").concepts == ("zorblat",)
     assert library.knowledge() == untrained
     assert not library.search("sky", min_truth=0)
+
+
+def test_a_repeated_command_is_one_step_of_undo(annotated, album):
+    for _ in range(2):
+        annotated.reject("cat", album / "cat.png")
+    annotated.undo()
+    assert len(annotated.search("cat")) == 1
+    with pytest.raises(PetrilensError, match="to undo"):
+        annotated.undo()

@@ -38,6 +38,11 @@ def record(tx: Transaction, entry: Entry) -> None:
     trim(tx)
 
 
+def is_last(tx: Transaction, entry: Entry) -> bool:
+    """Whether the newest change is the same action on the same concept."""
+    return [tuple(row) for row in run(tx, "journal/last")] == [(entry.action, entry.concept)]
+
+
 def trim(tx: Transaction) -> None:
     run(tx, "journal/trim", depth=UNDO_DEPTH)
 
