@@ -37,7 +37,7 @@ def run(data: Path) -> Iterator[Figure]:
     model, processor = AutoModel.from_pretrained(folder), AutoProcessor.from_pretrained(folder)
     cosines = []
     for name in FOLDERS:
-        photos = sorted((data / name).rglob("*.jpg"))
+        photos = sorted((data / name).rglob("*.jp*g"))
         for photo in photos[:: len(photos) // EACH][:EACH]:
             inputs = processor(images=Image.open(photo).convert("RGB"), return_tensors="pt")
             original = model.vision_model(inputs["pixel_values"]).pooler_output[0].numpy()
