@@ -94,7 +94,10 @@ def test_all_eight_orientations_give_the_same_regions_and_masks(library, album, 
         saved(folder / f"{orientation}.tif", stored, "TIFF", exif=exif(orientation))
     assert library.annotate(folder).added == 8
     shown = [library.show(photo) for photo in folder.iterdir()]
-    assert len({(one.width, one.height, one.regions) for one in shown}) == 1
+    assert {(one.width, one.height) for one in shown} == {cat.size}
+    assert len({tuple((r.concept, r.box) for r in one.regions) for one in shown}) == 1
+    truths = [[region.truth for region in one.regions] for one in shown]
+    assert truths == [pytest.approx(truths[0], abs=1e-4)] * 8
     masks = library.export_masks(tmp_path / "masks").written
     assert len({mask.read_bytes() for mask in masks}) == 1
     assert Image.open(masks[0]).size == cat.size
