@@ -10,7 +10,7 @@ from PIL import Image
 
 from petrilens.progress import silent
 from petrilens.runner import cores
-from petrilens.vision.building import image_wiring, read_weights
+from petrilens.vision.building import read_weights
 from petrilens.vision.checkpoint import WEIGHTS, fetch
 from petrilens.vision.runtime import Session
 from petrilens.vision.tokens import LAYERS, patch_rows
@@ -24,9 +24,8 @@ class Baseline:
 
     def __init__(self) -> None:
         tower = Tower(read_weights(fetch(WEIGHTS, silent), "vision_model."))
-        self._graph = tower.model(
-            {"tokens": 3}, {"out": image_wiring(range(LAYERS))(tower)["photo"]}
-        )
+        photo, _ = tower.pooled_head(tower.layers(tower.embed_patches("tokens"), range(LAYERS)))
+        self._graph = tower.model({"tokens": 3}, {"out": photo})
 
     def rate(self, photos: Sequence[Path]) -> float:
         """Photos a second, by one worker with all threads or one a core, whichever is faster."""

@@ -20,7 +20,7 @@ from petrilens.runner import in_threads
 
 PHOTOS = 300
 WARM_UP = 20
-NOISE = 4.0
+NOISE = 5.2
 """The standard deviation of the sensor-like noise, in levels of 255."""
 
 SIZES = {"12 MP": ((4032, 3024), 2.5), "640 px": ((640, 480), 2.0)}

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from petrilens.progress import silent
-from petrilens.vision.building import image_wiring, read_weights
+from petrilens.vision.building import read_weights
 from petrilens.vision.checkpoint import WEIGHTS, fetch
 from petrilens.vision.encoder import ImageEncoder
 from petrilens.vision.grouping import MAX_REGIONS, draw_regions
@@ -36,7 +36,8 @@ def encoder():
 
 def test_int8_stays_near_fp32_on_photos_that_did_not_set_its_ranges(encoder):
     tower = Tower(read_weights(fetch(WEIGHTS, silent), "vision_model."))
-    exact = Session(tower.model({"tokens": 3}, image_wiring(range(LAYERS))(tower)))
+    photo, _ = tower.pooled_head(tower.layers(tower.embed_patches("tokens"), range(LAYERS)))
+    exact = Session(tower.model({"tokens": 3}, {"photo": photo}))
     for name in ("coins.png", "brick.png", "hubble_deep_field.jpg"):
         pixels = shipped(name)
         wanted = unit(exact(tokens=patch_rows(pixels))["photo"][0, 0])

@@ -57,8 +57,8 @@ def image_wiring(layers: range) -> Wiring:
         x = tower.layers(x, layers, "" if first else "bias")
         if layers.stop < LAYERS:
             return {"out": x}
-        photo, tokens = tower.image_head(x, "" if first else "pool_bias")
-        return {"photo": photo, "out": tokens}
+        photo, values = tower.pooled_head(x, "pool_bias")
+        return {"photo": photo, "out": tower.token_head(values)}
 
     return wire
 

@@ -113,18 +113,19 @@ class Tower:
         centred = self.node("Sub", patches, np.array(127.5, np.float32))
         return self._affine(centred, kernel.reshape(-1, DIMENSIONS) / 127.5, offset)
 
-    def image_head(self, x: str, attention_bias: str) -> tuple[str, str]:
-        """The pooling head over all tokens, and over each token alone.
-
-        Attention to one token is just its value, so both give vectors in the text space.
-        """
+    def pooled_head(self, x: str, attention_bias: str = "") -> tuple[str, str]:
+        """The photo's vector, by the pooling head over all tokens, and the tokens' values."""
         x = self._norm(x, "post_layernorm")
         matrices = np.split(self.weights["head.attention.in_proj_weight"].T, 3, axis=1)
         biases = np.split(self.weights["head.attention.in_proj_bias"], 3)
         query = self.weights["head.probe"] @ matrices[0] + biases[0]
         keys, values = (self._affine(x, matrices[part], biases[part]) for part in (1, 2))
         pooled = self._attend(query, keys, values, attention_bias)
-        return self._leave_head(pooled, exact=True), self._leave_head(values, exact=False)
+        return self._leave_head(pooled, exact=True), values
+
+    def token_head(self, values: str) -> str:
+        """Attention to one token is just its value, so the head puts each in the text space too."""
+        return self._leave_head(values, exact=False)
 
     def _leave_head(self, x: str, exact: bool) -> str:
         x = self._linear(x, "" if exact else "head.out", *self._layer("head.attention.out_proj"))
