@@ -48,17 +48,14 @@ class Hierarchy:
         below = self.kinds_of.indices[np.arange(sizes.sum()) + (firsts - starts).repeat(sizes)]
         return np.asarray(np.maximum.reduceat(tokens.take(below, axis=1), starts, axis=1))
 
-    def widest_places(self, choices: sparse.csr_array) -> Indices:
-        """Of the places that each row marks, the one with the most kinds."""
-        breadth = self.kinds.sum(axis=0) + np.linspace(0, 0.5, len(self.places))
-        return np.asarray((choices * breadth).argmax(axis=1) if choices.shape[0] else (), np.intp)
+    def widest(self, choices: sparse.csr_array) -> tuple[Indices, Indices]:
+        """Groups the rows by the place with the most kinds among those that each marks.
 
-    def widest(self, choices: sparse.csr_array) -> sparse.csr_array:
-        """(rows, groups): puts together the rows that have the same widest place."""
-        groups, group = np.unique(self.widest_places(choices), return_inverse=True)
-        ones = np.ones(len(group), np.float32)
-        shape = (len(group), len(groups))
-        return sparse.csr_array((ones, (np.arange(len(group)), group)), shape=shape)
+        Gives the place of each group, and the group of each row.
+        """
+        breadth = self.kinds.sum(axis=0) + np.linspace(0, 0.5, len(self.places))
+        widest = np.asarray((choices * breadth).argmax(axis=1) if choices.shape[0] else (), np.intp)
+        return np.unique(widest, return_inverse=True)
 
 
 def _closure(arcs: sparse.csr_array) -> sparse.csr_array:

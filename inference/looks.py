@@ -6,6 +6,7 @@ The constants were fitted by maximum likelihood; docs/method.md says on what.
 from collections.abc import Mapping
 
 import numpy as np
+from scipy import sparse
 
 from petrilens.inference.hierarchy import Hierarchy
 from petrilens.inference.layout import layout_priors
@@ -67,11 +68,10 @@ class Looks:
         )
         self._vague = unit(things.vectors.sum(axis=0))
         self._handicap = VAGUENESS * things.vectors @ self._vague
-        self._families = hierarchy.widest(hierarchy.kinds[things.owners])
-        self._family = self._families.indices
-        self._widest_classes = hierarchy.widest(things.trees)
+        _, self._family = hierarchy.widest(hierarchy.kinds[things.owners])
+        drawn, classes = hierarchy.widest(things.trees)
+        self._family_sums, self._class_sums = _summing(self._family), _summing(classes)
         plain = {stated.subject for stated in knowledge.relations("has") if stated.object == PLAIN}
-        drawn = np.unique(hierarchy.widest_places(things.trees))
         self.backdrops = np.flatnonzero([hierarchy.places[place] in plain for place in drawn])
 
     def _marking(
@@ -85,13 +85,14 @@ class Looks:
         nearness = REGION_SHARPNESS * (vectors @ self.things.vectors.T) - self._handicap
         own = exponentials(nearness - echo * photo_cosines + (0.5 - heights) * self._lean)
         hinted = own * exponentials((HINT + echo) * photo_cosines)
-        marking = hinted * ((own @ self._families) / (hinted @ self._families))[:, self._family]
+        balance = (self._family_sums @ own.T) / (self._family_sums @ hinted.T)
+        marking = hinted * balance[self._family].T
         return np.asarray(marking / own.sum(axis=1, keepdims=True))
 
     def patch_scores(self, patches: Floats, heights: Floats, photo: Floats) -> Floats:
         """The shares by which regions are drawn: those of tree and dog, not of oak and pug."""
         marking = self._marking(patches, heights, self.things.vectors @ photo, ECHO)
-        return np.asarray(marking @ self._widest_classes)
+        return np.asarray(self._class_sums @ marking.T).T
 
     def tokens(self, sight: Sight) -> Tokens:
         vectors = unit(sight.vectors)
@@ -140,3 +141,9 @@ class Looks:
             open_ = np.flatnonzero(room > 0)
             room[open_] -= tokens(vectors[open_], some).sum(axis=1)
         return np.asarray(room > 0)
+
+
+def _summing(groups: Indices) -> sparse.csr_array:
+    """The matrix that adds up the rows of each group."""
+    members = (np.ones(len(groups), np.float32), (groups, np.arange(len(groups))))
+    return sparse.csr_array(members, shape=(groups.max(initial=-1) + 1, len(groups)))

@@ -16,7 +16,7 @@ from petrilens.inference.semantics import semantic_net
 from petrilens.inference.trained import KeywordTraining, RegionTraining
 from petrilens.kb.knowledge import Knowledge
 from petrilens.vision.checkpoint import MODEL
-from petrilens.vision.descriptors import describe_patches
+from petrilens.vision.descriptors import describe_patches, sample_colours
 from petrilens.vision.sight import PATCH_HEIGHTS, Floats, Glance, Sight, unit
 
 UNTRAINED_SAY = 0.3
@@ -54,7 +54,7 @@ class Reasoner:
         words = self._recognisers.looks.patch_scores(patches, PATCH_HEIGHTS, photo)
         trained = [t for t in self._recognisers.trained if isinstance(t, RegionTraining)]
         if trained:
-            descriptors = describe_patches(glance.pixels)
+            descriptors = describe_patches(sample_colours(glance.pixels))
             learnt = np.hstack([t.patch_scores(patches, descriptors, photo) for t in trained])
             known = learnt.sum(axis=1, keepdims=True).clip(0, 1)
             return np.hstack([words * (1 - (1 - UNTRAINED_SAY) * known), learnt])

@@ -57,7 +57,7 @@ class Trained(ABC):
         self._truths = np.array([arc.truth for arc in arcs], np.float32)
         self._places = np.array([hierarchy.index[name] for name in self.classes], np.intp)
         self._kinds = hierarchy.kinds_of[self._places].tocoo().coords
-        self._families = hierarchy.widest_places(hierarchy.kinds)
+        _, self._families = hierarchy.widest(hierarchy.kinds)
         self._family = self._families[self._places]
         self._lacking = hierarchy.kinds[self._places].sum(axis=0) == 0
 

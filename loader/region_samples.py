@@ -9,7 +9,7 @@ from petrilens.inference.lenses import RegionLens, measures
 from petrilens.loader.datasets.dataset import VOID, Mask
 from petrilens.loader.lessons import spread_out
 from petrilens.loader.network import Network
-from petrilens.vision.descriptors import describe_patches
+from petrilens.vision.descriptors import describe_patches, sample_colours
 from petrilens.vision.grouping import sight_from
 from petrilens.vision.masks import cell_shares
 from petrilens.vision.sight import NO_REGION, SIDE, Floats, Glance, unit
@@ -96,9 +96,10 @@ def _rows(glance: Glance, mask: Mask, classes: int) -> tuple[Floats, Floats, Flo
     """The vectors, measures and class shares of a photo's labelled patches and regions."""
     present = np.unique(mask[mask != VOID])[:NO_REGION]
     raster = np.where(np.isin(mask, present), np.searchsorted(present, mask), NO_REGION)
-    regions = sight_from(glance, raster.astype(np.uint8))
+    colours = sample_colours(glance.pixels)
+    regions = sight_from(glance, colours, raster.astype(np.uint8))
     vectors = unit(np.vstack([glance.patches, regions.vectors[1:]]))
-    measured = measures(np.vstack([describe_patches(glance.pixels), regions.descriptors]))
+    measured = measures(np.vstack([describe_patches(colours), regions.descriptors]))
     whole = (present[:, None] == np.arange(classes)).astype(np.float32)
     shares = np.vstack([cell_shares(mask, classes, SIDE), whole])
     labelled = shares.any(axis=1)

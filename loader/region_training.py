@@ -21,7 +21,7 @@ from petrilens.loader.region_samples import Masked, Samples
 from petrilens.loader.scores import majority_labels
 from petrilens.loader.spatial import learn_spatial
 from petrilens.progress import Progress
-from petrilens.vision.descriptors import describe_patches
+from petrilens.vision.descriptors import describe_patches, sample_colours
 from petrilens.vision.grouping import draw_regions
 from petrilens.vision.sight import Floats, Glance, Sight, unit
 
@@ -117,7 +117,7 @@ def _fit_member(samples: Samples, number: int) -> Member:
 
 def _try(member: Member, photo: Masked, classes: int) -> Trial:
     glance, mask = photo
-    scores = member.shares(glance.patches, describe_patches(glance.pixels), glance)
+    scores = member.shares(glance.patches, describe_patches(sample_colours(glance.pixels)), glance)
     sight = draw_regions(glance, scores)
     shares = member.shares(sight.vectors[1:], sight.descriptors, glance)[:, :classes]
     answers = majority_labels(sight, mask)

@@ -11,6 +11,7 @@ from petrilens.inference.findings import Examples
 from petrilens.inference.reasoner import LAMBDA, Reasoner
 from petrilens.kb.knowledge import Knowledge, Relation
 from petrilens.loader.ontology import read_knowledge
+from petrilens.vision.descriptors import sample_colours
 from petrilens.vision.grouping import sight_from
 from petrilens.vision.sight import DIMENSIONS, GRID, SIDE, Glance, quantise, unit
 
@@ -50,7 +51,7 @@ def photo(*bands):
     patches = quantise(np.array([PHRASES[name] for name in names]))
     labels = (np.arange(SIDE) * len(bands) // SIDE).repeat(GRID // SIDE)[:, None].repeat(GRID, 1)
     glance = Glance(np.zeros((GRID, GRID, 3), np.uint8), patches[0], patches)
-    return sight_from(glance, labels.astype(np.uint8))
+    return sight_from(glance, sample_colours(glance.pixels), labels.astype(np.uint8))
 
 
 def truths(reasoner, sight, corrections=None):

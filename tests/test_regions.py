@@ -9,17 +9,18 @@ from skimage.measure import regionprops
 from petrilens.inference.context import Context, neighbours
 from petrilens.kb.knowledge import Knowledge, Relation
 from petrilens.loader.spatial import learn_cooccurrence, learn_spatial
-from petrilens.vision.descriptors import describe
+from petrilens.vision.descriptors import describe, sample_colours
 from petrilens.vision.masks import cell_shares, refine
 from petrilens.vision.sight import DESCRIPTORS, GRID, NO_REGION, Sight
 
 GREY = np.full((30, 40, 3), 128, dtype=np.uint8)
+COLOURS = sample_colours(GREY)
 
 
 def bands(count):
     """A sight of `count` horizontal bands, the first on top."""
     labels = (np.arange(GRID) * count // GRID).repeat(GRID).reshape(GRID, GRID).astype(np.uint8)
-    return Sight("classic", "", labels, describe(GREY, labels), np.zeros((0, 768), np.int8))
+    return Sight("classic", "", labels, describe(COLOURS, labels), np.zeros((0, 768), np.int8))
 
 
 def truths(relations):
@@ -29,7 +30,7 @@ def truths(relations):
 def test_the_shape_of_an_l():
     labels = np.zeros((GRID, GRID), dtype=np.uint8)
     labels[:28, 28:] = NO_REGION
-    (row,) = describe(GREY, labels)
+    (row,) = describe(COLOURS, labels)
     assert row[:7] == pytest.approx([3 / 4, 5 / 12, 7 / 12, 1, 1, 224 / 2352, 6 / 7])
     assert row[DESCRIPTORS.index("l_std") :] == pytest.approx([0] * 6, abs=1e-4)
 
@@ -39,7 +40,7 @@ def test_descriptors_agree_with_scikit_image_and_scipy():
     pixels = (rng.random((2 * GRID, 2 * GRID, 3)) ** 2 * 255).astype(np.uint8)
     labels = rng.integers(0, 3, (4, 4)).repeat(14, 0).repeat(14, 1).astype(np.uint8)
     regions = regionprops(labels.repeat(2, 0).repeat(2, 1) + 1, rgb2lab(pixels))
-    for row, region in zip(describe(pixels, labels), regions, strict=True):
+    for row, region in zip(describe(sample_colours(pixels), labels), regions, strict=True):
         lab = region.image_intensity[region.image]
         assert row[7:] == pytest.approx([*lab.mean(0), *lab.std(0), *skew(lab)], abs=1e-3)
         assert row[[2, 1]] * 112 - 0.5 == pytest.approx(region.centroid, abs=1e-3)
@@ -47,7 +48,7 @@ def test_descriptors_agree_with_scikit_image_and_scipy():
 
 
 def test_no_regions_have_no_descriptors():
-    assert describe(GREY, np.full((GRID, GRID), NO_REGION, np.uint8)).shape == (0, 16)
+    assert describe(COLOURS, np.full((GRID, GRID), NO_REGION, np.uint8)).shape == (0, 16)
 
 
 @pytest.mark.parametrize(("height", "width"), [(213, 320), (900, 700)])

@@ -17,21 +17,25 @@ FLAT = 0.01
 """A channel with a smaller standard deviation has only rounding errors for its skewness."""
 
 
-def describe(pixels: Pixels, labels: Pixels) -> Floats:
-    """A row of DESCRIPTORS for each region 0..n−1 of the square raster `labels`."""
+def sample_colours(pixels: Pixels) -> Floats:
+    """The Lab samples that regions and patches are described by."""
+    return to_lab(pixels, GRID * SAMPLES_PER_CELL, GRID * SAMPLES_PER_CELL)
+
+
+def describe(colours: Floats, labels: Pixels) -> Floats:
+    """A row of DESCRIPTORS for each region 0..n−1 of the raster `labels`."""
     regions = np.unique(labels[labels != NO_REGION])
     count = int(regions[-1]) + 1 if len(regions) else 0
     descriptors = np.zeros((count, len(DESCRIPTORS)), dtype=np.float32)
     if count:
         masks = labels == regions[:, None, None]
-        descriptors[regions] = np.column_stack([*_shape(masks), *_colour(pixels, labels, regions)])
+        descriptors[regions] = np.column_stack([*_shape(masks), *_colour(colours, labels, regions)])
     return descriptors
 
 
-def describe_patches(pixels: Pixels) -> Floats:
+def describe_patches(colours: Floats) -> Floats:
     """The size, y and the mean and spread of colour of each patch. The other columns stay 0."""
-    side = GRID * SAMPLES_PER_CELL
-    lab = to_lab(pixels, side, side).reshape(SIDE, side // SIDE, SIDE, side // SIDE, 3)
+    lab = colours.reshape(SIDE, len(colours) // SIDE, SIDE, -1, 3)
     samples = lab.transpose(0, 2, 4, 1, 3).reshape(SIDE * SIDE, 3, -1)
     descriptors = np.zeros((SIDE * SIDE, len(DESCRIPTORS)), dtype=np.float32)
     descriptors[:, DESCRIPTORS.index("size")] = 1 / SIDE**2
@@ -79,10 +83,10 @@ def _hull_area(mask: NDArray[np.bool_]) -> float:
     return float(ConvexHull(np.column_stack([xs, ys])).volume)
 
 
-def _colour(pixels: Pixels, labels: Pixels, regions: Pixels) -> list[Doubles]:
+def _colour(colours: Floats, labels: Pixels, regions: Pixels) -> list[Doubles]:
     """The mean, standard deviation and skewness of L, a and b."""
     owner = labels.repeat(SAMPLES_PER_CELL, axis=0).repeat(SAMPLES_PER_CELL, axis=1)
-    lab = to_lab(pixels, *owner.shape).reshape(-1, 3).T
+    lab = colours.reshape(-1, 3).T
     owners = owner.ravel().astype(np.intp)
     area = np.maximum(np.bincount(owners), 1)
 

@@ -36,15 +36,16 @@ class ImageEncoder:
         pixels = model_pixels(pixels)
         owners = np.arange(SIDE * SIDE)
         result = self._stages[0](tokens=patch_rows(pixels))
-        likeness = []
+        entering = []
         for stage, (_, count) in zip(self._stages[1:], STAGES[1:], strict=True):
-            likeness.append(_likeness(result["out"][0], owners))
+            entering.append((result["out"][0], owners))
             tokens, owners = merge(result["out"][0], owners, count)
             # A merged token draws the attention of all the patches that it stands for.
             weight = np.log(np.bincount(owners), dtype=np.float32).reshape(1, 1, 1, -1)
             extra = {"pool_bias": weight} if stage is self._stages[-1] else {}
             result = stage(tokens=tokens[None], bias=weight.repeat(len(tokens), axis=2), **extra)
-        patches = _smooth(unit(result["out"][0])[owners], (likeness[0] + likeness[-1]) / 2)
+        likeness = (_likeness(*entering[0]) + _likeness(*entering[-1])) / 2
+        patches = _smooth(unit(result["out"][0])[owners], likeness)
         return Glance(pixels, quantise(result["photo"][0, 0]), quantise(patches))
 
 

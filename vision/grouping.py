@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from skimage.measure import label as connected
 
 from petrilens.vision.checkpoint import MODEL
-from petrilens.vision.descriptors import describe
+from petrilens.vision.descriptors import describe, sample_colours
 from petrilens.vision.sight import (
     GRID,
     NO_REGION,
@@ -22,7 +22,7 @@ from petrilens.vision.spreading import spread_backdrops
 Indices = NDArray[np.intp]
 
 MAX_REGIONS = 14
-"""A region takes about 1.3 KB in the graph."""
+"""It bounds what a photo takes on disk."""
 
 LEAST_GAIN = 0.35
 """A class gets a region only if its patches, summed, score this much over their second choice."""
@@ -41,16 +41,17 @@ def draw_regions(glance: Glance, scores: Floats, backdrops: Indices = _NONE) -> 
 
     The columns `backdrops` spread over plain patches, whose own vectors then have little say.
     """
-    scores, given = spread_backdrops(glance.pixels, scores, backdrops)
+    colours = sample_colours(glance.pixels)
+    scores, given = spread_backdrops(colours, scores, backdrops)
     scores = scores[:, _worthwhile(scores)]
     cells = _ENLARGE @ scores.T.reshape(-1, SIDE, SIDE) @ _ENLARGE.T
     labels = _split(cells.argmax(axis=0)).astype(np.uint8)
-    return sight_from(glance, labels, np.where(given, 0.01, 1).astype(np.float32))
+    return sight_from(glance, colours, labels, np.where(given, 0.01, 1).astype(np.float32))
 
 
-def sight_from(glance: Glance, labels: Pixels, say: Floats | float = 1) -> Sight:
+def sight_from(glance: Glance, colours: Floats, labels: Pixels, say: Floats | float = 1) -> Sight:
     """The vector and the descriptors of each region of a raster. `say` weighs each patch."""
-    descriptors = describe(glance.pixels, labels)
+    descriptors = describe(colours, labels)
     cover = np.zeros((NO_REGION + 1, SIDE * SIDE), np.float32)
     np.add.at(cover, (labels, _PATCH_OF_CELL), 1)
     # Squaring lets the patches that lie wholly in a region speak for it.

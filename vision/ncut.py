@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.linalg import eigh
 from skimage.segmentation import slic
 
-from petrilens.vision.descriptors import Doubles, describe, to_lab
+from petrilens.vision.descriptors import Doubles, describe, sample_colours, to_lab
 from petrilens.vision.sight import DIMENSIONS, GRID, NO_REGION, Pixels, Sight
 
 Indices = NDArray[np.intp]
@@ -41,7 +41,7 @@ def see_classic(pixels: Pixels) -> Sight:
     """A photo's regions and their descriptors. It always has at least one."""
     labels = keep_large(segment(pixels))
     vectors = np.zeros((0, DIMENSIONS), dtype=np.int8)
-    return Sight("classic", MODEL, labels, describe(pixels, labels), vectors)
+    return Sight("classic", MODEL, labels, describe(sample_colours(pixels), labels), vectors)
 
 
 def keep_large(segments: NDArray[np.integer]) -> Pixels:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from petrilens.vision.descriptors import describe_patches
-from petrilens.vision.sight import DESCRIPTORS, SIDE, Floats, Pixels
+from petrilens.vision.sight import DESCRIPTORS, SIDE, Floats
 
 PULL = 30
 """A wholly plain patch joins a backdrop that has one part in this many of the patches like it."""
@@ -25,15 +25,15 @@ _L_MEAN = DESCRIPTORS.index("l_mean")
 
 
 def spread_backdrops(
-    pixels: Pixels, scores: Floats, backdrops: NDArray[np.intp]
+    colours: Floats, scores: Floats, backdrops: NDArray[np.intp]
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """New scores, and the patches that were given to one of the columns `backdrops`."""
     holds = np.isin(scores.argmax(axis=1), backdrops)
     if not holds.any():
         return scores, holds
-    colours, spreads = np.hsplit(describe_patches(pixels)[:, _L_MEAN : _L_MEAN + 6], 2)
+    means, spreads = np.hsplit(describe_patches(colours)[:, _L_MEAN : _L_MEAN + 6], 2)
     spread = np.linalg.norm(spreads, axis=1)
-    traits = np.column_stack([colours / COLOUR, np.log1p(spread) / ROUGHNESS, _PLACES])
+    traits = np.column_stack([means / COLOUR, np.log1p(spread) / ROUGHNESS, _PLACES])
     alike = np.exp(-cdist(traits, traits, "sqeuclidean") / 2)
     votes = alike[:, holds] @ scores[holds][:, backdrops] / alike.sum(axis=1, keepdims=True)
     given = ~holds & (PULL * votes.max(axis=1) * np.exp(-((spread / PLAIN) ** 2)) > 1)
