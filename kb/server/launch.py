@@ -13,9 +13,15 @@ from petrilens.kb.server.java import run_java
 
 _HASH_ROUNDS = 1024
 _FLAGS = (
-    "-Xms256m",
-    "-Xmn128m",
+    "-Xms320m",
+    "-Xmn192m",
     "-XX:+ExitOnOutOfMemoryError",
+    # At its defaults, Java's optimising compiler takes seconds of CPU from the first photos. Much
+    # higher thresholds than these keep searches slow for too long.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=100000",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
