@@ -1,8 +1,8 @@
 // A photo's annotations by level, each with the user's two possible words on it.
 
 import { decimal, html, icon } from "./dom.js";
+import { SHOWN_FROM } from "./route.js";
 
-const SHOWN_FROM = 0.5;
 const WEAK_FROM = 0.15;
 const LEVELS = {
   scene: "Scene",

@@ -3,7 +3,7 @@
 import { busy, get, latestOnly, thumbnail, wasAborted } from "./api.js";
 import { asTerm, concepts, loadConcepts } from "./concepts.js";
 import { $, count, decimal, fill, html, number, relationName } from "./dom.js";
-import { link, route, searchFor } from "./route.js";
+import { HOME, link, route, searchFor } from "./route.js";
 import { reveal } from "./tree.js";
 
 const SAMPLES = 6;
@@ -67,7 +67,7 @@ const unsure = (truth) => truth < 1 && decimal(truth);
 function description({ concept, properties, incoming, rules, contradicts }, tiles) {
   const { name, kind, synonyms, origin } = concept;
   const photos = (one) => concepts.get(one)?.photos ?? 0;
-  const search = { ...searchFor(asTerm(name)), truth: "0.5" };
+  const search = { ...searchFor(asTerm(name)), truth: HOME.truth };
   const below = (relation) =>
     [...new Set(incoming.filter((one) => one.relation === relation).map(({ subject }) => subject))]
       .sort((a, b) => photos(b) - photos(a))

@@ -1,15 +1,15 @@
 // A photo's regions, drawn over it.
 
 import { decimal, html, svg } from "./dom.js";
+import { SHOWN_FROM } from "./route.js";
 
-const NAMED_FROM = 0.5;
 const GOLDEN_TURN = 137.5;
 const UNIT = { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true };
 
 /** The regions in which these concepts lie: those named so, and the one on each best path. */
 export function regionsOf(photo, concepts) {
   const named = photo.regions.flatMap(({ concept, truth }, index) =>
-    concepts.includes(concept) && truth >= NAMED_FROM ? [index] : [],
+    concepts.includes(concept) && truth >= SHOWN_FROM ? [index] : [],
   );
   const best = photo.annotations.filter(
     ({ concept, region }) => concepts.includes(concept) && region !== null,
@@ -23,7 +23,7 @@ export function drawRegions(photo, outlines, lit, onPick) {
     .map((one) => ({ ...one, ...photo.regions[one.region] }))
     .sort((a, b) => b.area - a.area);
   const shown = regions.filter((one) =>
-    lit.length ? lit.includes(one.region) : one.concept && one.truth >= NAMED_FROM,
+    lit.length ? lit.includes(one.region) : one.concept && one.truth >= SHOWN_FROM,
   );
   const classes = [...new Set(shown.map(({ concept }) => concept))];
   const hue = (concept) => 35 + classes.indexOf(concept) * GOLDEN_TURN;

@@ -2,10 +2,13 @@
 
 import { html } from "./dom.js";
 
+/** The truth from which people see an annotation. */
+export const SHOWN_FROM = 0.5;
+
 export const HOME = {
   view: "",
   q: "",
-  truth: "0.5",
+  truth: String(SHOWN_FROM),
   sort: "truth",
   photo: "",
   why: "",

@@ -13,7 +13,7 @@ let cursor = null;
 
 const keyOf = (names) => names.join("\n");
 
-export function drawTree() {
+function drawTree() {
   const text = $("#filter").value.trim();
   const all = [...concepts.values()];
   const filtering = $("#with-photos").checked && all.some(({ photos }) => photos);

@@ -8,7 +8,7 @@ import { asTerm } from "./concepts.js";
 import { $, day, decimal, fill, html, icon, setStyle } from "./dom.js";
 import { drawNet, isEntry } from "./net.js";
 import { drawRegions, regionsOf } from "./regions.js";
-import { go, link, route, searchFor } from "./route.js";
+import { SHOWN_FROM, go, link, route, searchFor } from "./route.js";
 import { grid, loadMore } from "./search.js";
 
 const viewer = $("#viewer");
@@ -135,7 +135,7 @@ function drawWhy({ photo, explained }) {
       html(
         "h3",
         {},
-        truth < 0.5 ? "Why not " : "Why ",
+        truth < SHOWN_FROM ? "Why not " : "Why ",
         link(searchFor(asTerm(concept)), { title: "Search for it" }, concept),
         "?",
         html("small", {}, decimal(truth)),
