@@ -15,6 +15,9 @@ from petrilens.workspace import Workspace
 _PHOTOS_A_TRANSACTION = 200
 _TASK = "Reasoning"
 
+_RIPPLE = 0.002
+"""One concept moves most other truths of a photo by less than this, which is not worth a write."""
+
 
 def infer(workspace: Workspace) -> Inferred:
     def start(tx: Transaction) -> None:
@@ -75,8 +78,8 @@ def _sweep(workspace: Workspace, owed: Unsettled) -> int:
     rereader = Rereader(workspace)
     rereader.reasoning()
 
-    def reread(ids: Sequence[str]) -> int:
-        return rereader.transact(lambda tx: rereader.reread(tx, ids))
+    def reread(ids: Sequence[str], tolerance: float = annotations.TOLERANCE) -> int:
+        return rereader.transact(lambda tx: rereader.reread(tx, ids, tolerance=tolerance))
 
     changed = sum(map(reread, batches(sorted(owed.photos), _PHOTOS_A_TRANSACTION)))
     if owed.everything:
@@ -88,7 +91,7 @@ def _sweep(workspace: Workspace, owed: Unsettled) -> int:
     def reread_reached(ids: Sequence[str]) -> int:
         others = [photo for photo in ids if photo not in holders]
         reached = rereader.transact(lambda tx: rereader.reached(tx, others, owed.concepts))
-        return reread([*holders.intersection(ids), *reached])
+        return reread([*holders.intersection(ids), *reached], _RIPPLE)
 
     return changed + _over_all_photos(workspace, reread_reached)
 

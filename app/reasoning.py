@@ -153,7 +153,13 @@ class Rereader:
         found = reasoning.conclude([photo.sight for photo in new])
         return Forecast(reasoning, dict(zip((photo.id for photo in new), found, strict=True)))
 
-    def reread(self, tx: Transaction, ids: Sequence[str], forecast: Forecast | None = None) -> int:
+    def reread(
+        self,
+        tx: Transaction,
+        ids: Sequence[str],
+        forecast: Forecast | None = None,
+        tolerance: float = annotations.TOLERANCE,
+    ) -> int:
         """Reason about the photos again. Returns how many of them changed."""
         stored = photos.read_photos(tx, ids) if ids else []
         if not stored:
@@ -162,7 +168,8 @@ class Rereader:
         if not reasoning or (not reasoning.appearance and any(one.sight.vector for one in stored)):
             raise StaleError  # Building may download a model, which must not hold the lock.
         new = _conclusions(reasoning, stored, forecast)
-        rewrites = [one for photo in stored if (one := annotations.rewrite(photo, *new[photo.id]))]
+        compared = (annotations.rewrite(photo, *new[photo.id], tolerance) for photo in stored)
+        rewrites = list(filter(None, compared))
         if (meta.lock(tx) if rewrites else meta.peek(tx)).revision != reasoning.revision:
             raise StaleError
         annotations.write(tx, rewrites)

@@ -32,9 +32,21 @@ class Rewrite:
 
 
 def rewrite(
-    photo: StoredPhoto, annotations: Sequence[StoredAnnotation], regions: RegionClasses
+    photo: StoredPhoto,
+    annotations: Sequence[StoredAnnotation],
+    regions: RegionClasses,
+    tolerance: float = TOLERANCE,
 ) -> Rewrite:
     """An annotation that hand edits doubled or cut from its concept is written anew."""
+
+    def near(old: object, new: float | None) -> bool:
+        if isinstance(old, float) and new is not None:
+            return abs(old - new) <= tolerance
+        return old == new
+
+    def differs(old: StoredAnnotation, new: StoredAnnotation) -> bool:
+        return old[2:] != new[2:] or not near(old.truth, new.truth)
+
     counts = Counter(old.concept for old in photo.annotations)
     wanted = {new.concept for new in annotations}
     kept = {
@@ -44,27 +56,17 @@ def rewrite(
     }
     regions = [*regions, *[(None, None)] * (len(photo.regions) - len(regions))]
     same_regions = all(
-        old[0] == new[0] and _near(old[1], new[1])
+        old[0] == new[0] and near(old[1], new[1])
         for old, new in zip(photo.regions, regions, strict=False)
     )
     return Rewrite(
         photo.id,
         photo.stamp,
         delete=[concept for concept in counts if concept not in kept],
-        update=[new for new in annotations if _differs(kept.get(new.concept, new), new)],
+        update=[new for new in annotations if differs(kept.get(new.concept, new), new)],
         create=[new for new in annotations if new.concept not in kept],
         regions=None if same_regions else regions,
     )
-
-
-def _differs(old: StoredAnnotation, new: StoredAnnotation) -> bool:
-    return old[2:] != new[2:] or not _near(old.truth, new.truth)
-
-
-def _near(old: object, new: float | None) -> bool:
-    if isinstance(old, float) and new is not None:
-        return abs(old - new) <= TOLERANCE
-    return old == new
 
 
 def write(tx: Transaction, rewrites: Sequence[Rewrite]) -> None:
