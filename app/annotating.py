@@ -11,11 +11,12 @@ from petrilens.identity import path_to_text
 from petrilens.inferring import settle
 from petrilens.kb.store import forgotten, meta
 from petrilens.kb.store.running import Transaction
+from petrilens.paths import real_path
 from petrilens.presence import check_presence
 from petrilens.removing import drop_replaced
 from petrilens.results import Annotated
 from petrilens.runner import Runner
-from petrilens.scanning import real_path, scan
+from petrilens.scanning import scan
 from petrilens.triage import Backlog, Gate, Tally, Wanted, changed_files
 from petrilens.vision.checkpoint import MODEL
 from petrilens.workspace import Workspace

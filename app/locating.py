@@ -8,8 +8,8 @@ from petrilens.kb.knowledge import Knowledge
 from petrilens.kb.names import Lexicon
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import files, photos
+from petrilens.paths import real_path
 from petrilens.results import PhotoId, PhotoRef
-from petrilens.scanning import real_path
 from petrilens.vision.formats import is_raw
 
 
@@ -63,7 +63,7 @@ def companions(graph: Graph, path: Path) -> list[str]:
     stem = path.with_suffix("")
     paths = [
         text
-        for text, _ in files.files_under(graph, f"{path_to_text(stem)}.")
+        for text, _ in files.files_under(graph, [f"{path_to_text(stem)}."])
         if (other := text_to_path(text)).with_suffix("") == stem and is_raw(other) != is_raw(path)
     ]
     return [file.photo for file in files.known_files(graph, paths).values()] if paths else []

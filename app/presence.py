@@ -23,12 +23,11 @@ def is_gone(path: str) -> bool:
     return False
 
 
-def files_in(graph: Graph, path: Path) -> Iterator[tuple[str, bool]]:
-    """The library's files at or below a path, and whether each is marked missing."""
-    text = path_to_text(path)
-    for file in files.known_files(graph, [text]).values():
-        yield file.path, file.missing
-    yield from files.files_under(graph, text.rstrip(os.sep) + os.sep)
+def files_in(graph: Graph, paths: Iterable[Path]) -> Iterator[tuple[str, bool]]:
+    """The library's files at or below the paths, and whether each is marked missing."""
+    for texts in batches(map(path_to_text, paths), _FILES_A_TRANSACTION):
+        yield from ((file.path, file.missing) for file in files.known_files(graph, texts).values())
+        yield from files.files_under(graph, [text.rstrip(os.sep) + os.sep for text in texts])
 
 
 def outdated(marked: Iterable[tuple[str, bool]]) -> Iterator[tuple[str, bool]]:
@@ -38,10 +37,7 @@ def outdated(marked: Iterable[tuple[str, bool]]) -> Iterator[tuple[str, bool]]:
 
 def check_presence(graph: Graph, roots: Iterable[Path] | None = None) -> int:
     """Correct the marks below `roots`, or everywhere. Returns how many files went missing."""
-    if roots is None:
-        marked = files.files_under(graph, "")
-    else:
-        marked = (file for root in roots for file in files_in(graph, root))
+    marked = files.files_under(graph, [""]) if roots is None else files_in(graph, roots)
     gone = 0
     for batch in batches(outdated(marked), _FILES_A_TRANSACTION):
         graph.transact(lambda tx, batch=batch: _mark(tx, dict(batch)))  # type: ignore[misc]

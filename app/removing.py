@@ -10,9 +10,9 @@ from petrilens.kb.store import files, forgotten, meta, photos
 from petrilens.kb.store.photos import PhotoFacts
 from petrilens.kb.store.running import Transaction, batches
 from petrilens.locating import companions, photo_with_content
+from petrilens.paths import real_path
 from petrilens.presence import check_presence, files_in
 from petrilens.results import Missing
-from petrilens.scanning import real_path
 from petrilens.workspace import Workspace
 
 THUMBNAILS = "thumbnails"
@@ -48,7 +48,7 @@ def _photos_at(workspace: Workspace, path: Path) -> list[str]:
     graph = workspace.graph
     ids = {
         file.photo
-        for batch in batches((text for text, _ in files_in(graph, path)), 5000)
+        for batch in batches((text for text, _ in files_in(graph, [path])), 5000)
         for file in files.known_files(graph, batch).values()
     }
     if path.is_file():

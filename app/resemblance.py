@@ -13,6 +13,7 @@ from petrilens.errors import PetrilensError, UnreadablePhotoError
 from petrilens.identity import path_to_text, photo_id
 from petrilens.inference.likeness import photo_truths, phrase_truths
 from petrilens.kb.server.connection import Graph
+from petrilens.paths import real_path
 from petrilens.progress import Progress
 from petrilens.vision.checkpoint import MODEL
 from petrilens.vision.sight import Floats
@@ -65,8 +66,7 @@ class Resemblance:
         if (vector := self._stored(path_to_text(Path(photo)))) is not None:
             return vector
         try:
-            path = Path(photo).expanduser()
-            path = path.parent.resolve() / path.name
+            path = real_path(Path(photo))
             vector = self._stored(photo_id(path) if path.exists() else self._id_at(path))
             return self._look_at(path) if vector is None else vector
         except (UnreadablePhotoError, OSError, ValueError, RuntimeError) as error:

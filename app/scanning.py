@@ -13,6 +13,7 @@ from petrilens.errors import PetrilensError
 from petrilens.excluding import Exclusions
 from petrilens.identity import path_to_text
 from petrilens.junk import CACHE_TAG, NOT_PHOTOS, is_junk_file, is_junk_folder
+from petrilens.paths import real_path
 from petrilens.sidecars import Sidecars, split_name
 from petrilens.vision.formats import HEAD_BYTES, PHOTO_SUFFIXES, UNSUPPORTED_SUFFIXES, container_of
 
@@ -45,16 +46,6 @@ def scan(
     return _Walk(Exclusions(exclude), ignore).over([_root(path) for path in paths])
 
 
-def real_path(path: Path) -> Path:
-    """The path under which a scan reports a file or folder.
-
-    A link to a file keeps its own name, since its sidecar lies beside the link and its target may
-    be a nameless object in a store.
-    """
-    path = path.expanduser()
-    return path.resolve() if os.path.isdir(path) else path.parent.resolve() / path.name  # noqa: PTH112
-
-
 def _root(path: Path) -> Path:
     try:
         path.expanduser().stat()
@@ -74,7 +65,7 @@ def _reason(error: OSError) -> str:
 class _Walk:
     def __init__(self, exclusions: Exclusions, ignore: Sequence[Path]) -> None:
         self._exclusions = exclusions
-        self._ignored = {folder.resolve() for folder in ignore}
+        self._ignored = set(map(real_path, ignore))
         self._visited: set[Path] = set()
         self._named: set[Path] = set()
         self._linked: deque[Path] = deque()
@@ -133,7 +124,7 @@ class _Walk:
                 continue
             elif not _is_link(entry):
                 folders.append(path)
-            elif (target := path.resolve()) not in folder.parents:  # Upward is a loop.
+            elif (target := real_path(path)) not in folder.parents:  # Upward is a loop.
                 self._linked.append(target)
         return files, folders
 

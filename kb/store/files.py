@@ -39,9 +39,9 @@ def known_files(graph: Graph, paths: Sequence[str]) -> dict[str, KnownFile]:
     return {row[0]: KnownFile(*row) for row in rows}
 
 
-def files_under(graph: Graph, prefix: str) -> Iterator[tuple[str, bool]]:
-    """Each path that starts with `prefix`, and whether it is marked missing."""
-    records = graph.stream(statement("files/under"), prefix=prefix)
+def files_under(graph: Graph, prefixes: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """Each path that starts with one of `prefixes`, and whether it is marked missing."""
+    records = graph.stream(statement("files/under"), prefixes=prefixes)
     return ((path, missing) for path, missing in records)
 
 
