@@ -3,20 +3,22 @@
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
+from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from petrilens.cypher import statement
 from petrilens.cypher.compiler import PATH_START, Order, Statement, compile_query
-from petrilens.cypher.sources import Source, cheapest_start
+from petrilens.cypher.sources import Source, cheapest_start, least_truths
 from petrilens.cypher.tree import Has, Like, Looks, Query, Within, terms
 from petrilens.errors import UsageError
 from petrilens.identity import path_to_text
 from petrilens.kb.server.connection import Graph
+from petrilens.kb.store.photos import count_photos
 from petrilens.matches import Match as Match
 from petrilens.matches import Results as Results
 from petrilens.matches import matches_of
@@ -32,8 +34,17 @@ _DEEPER = 5
 """How many times more candidates each pass reads than the one before."""
 _MAX_LIMIT = 10**12
 
-_Pass = tuple[float, frozenset[Source] | None, Order]
-"""A floor, the terms to start from, and the order."""
+_ROWS_A_LOOKUP = 60
+"""Looking up one candidate's annotations takes as long as joining this many index entries."""
+_MOST_JOINED_CONCEPTS, _MOST_JOINED_ROWS = 6, 500_000
+"""A join holds its photos in Neo4j's memory, with a column for each concept."""
+
+
+class _Pass(NamedTuple):
+    floor: float
+    sources: frozenset[Source] | None
+    order: Order
+    join: bool = False
 
 
 def search(
@@ -100,12 +111,18 @@ class _Finder:
 
     def find(self, floor: float, limit: int | None, order: Order) -> tuple[list[Match], Statement]:
         """The best photos above a high floor are the best of all, if there are enough of them."""
+        count = cache(self._count)
+        joined = self._rows_of_join(floor, count)
         if limit and order == "truth":
-            for attempt in self._shortcuts(floor, limit):
+            for attempt in self._shortcuts(floor, limit, joined):
                 matches, ran = self._run(attempt, limit)
                 if len(matches) == limit:
                     return matches, ran
-        return self._run((floor, self._rarest(floor), order), limit)
+        if isinstance(self._query, Source):
+            return self._run(_Pass(floor, frozenset({self._query}), order), limit)
+        start = cheapest_start(self._query, lambda source: count(source, floor))
+        join = joined < _ROWS_A_LOOKUP * (start.cost if start else inf)
+        return self._run(_Pass(floor, start.sources if start else None, order, join), limit)
 
     def truths(self, term: Looks | Like, floor: float) -> dict[str, float]:
         return self._resemblance.truths(term, floor)
@@ -124,24 +141,31 @@ class _Finder:
 
         return Resemblance(self._graph, self._folder, self._progress)
 
-    def _shortcuts(self, floor: float, limit: int) -> Iterator[_Pass]:
-        """Falling floors, each of which lets a few times more candidates in."""
+    def _rows_of_join(self, floor: float, count: Callable[[Source, float], float]) -> float:
+        """Infinite where a join would not fit, or where no annotation is looked up anyway."""
+        floors = least_truths(self._query, floor)
+        if not 0 < len(floors) <= _MOST_JOINED_CONCEPTS or isinstance(self._query, Source):
+            return inf
+        rows = sum(count(Has(concept), least) for concept, least in floors.items())
+        if cheapest_start(self._query, lambda _: 0) is None:
+            rows += count_photos(self._graph)
+        return rows if rows < _MOST_JOINED_ROWS else inf
+
+    def _shortcuts(self, floor: float, limit: int, joined: float) -> Iterator[_Pass]:
+        """Falling floors, each of which lets a few times more candidates in.
+
+        They end where the join, which is sure to answer, costs little more than the next.
+        """
         rank = _with_spare(limit) * (1 if isinstance(self._query, Source) else _DEEPER)
-        while True:
+        while 2 * _ROWS_A_LOOKUP * rank < joined:
             cost = cache(lambda source, rank=rank: self._truth_at_rank(source, floor, rank))
             start = cheapest_start(self._query, cost)
-            if start is None:
-                yield 1.0, None, "id"  # The index has this order, so the scan ends early.
+            if start is None and joined == inf:
+                yield _Pass(1.0, None, "id")  # The index has this order, so the scan ends early.
             if start is None or start.cost <= floor:
                 return
-            yield start.cost, start.sources, "truth"
+            yield _Pass(start.cost, start.sources, "truth")
             rank *= _DEEPER
-
-    def _rarest(self, floor: float) -> frozenset[Source] | None:
-        if isinstance(self._query, Source):
-            return frozenset({self._query})
-        start = cheapest_start(self._query, cache(lambda source: self._count(source, floor)))
-        return start.sources if start else None
 
     def _truth_at_rank(self, source: Source, floor: float, rank: int) -> float:
         if not isinstance(source, Has):
@@ -153,16 +177,14 @@ class _Finder:
     def _count(self, source: Source, floor: float) -> float:
         if not isinstance(source, Has):
             return self._resemblance.count(source, floor)
-        rows = self._graph.read(statement("search/count"), concept=source.concept, floor=floor)
+        text = statement("search/count")
+        rows = self._graph.read(text, concept=source.concept, floor=floor, most=_MOST_JOINED_ROWS)
         return float(rows[0]["photos"])
 
     def _run(self, attempt: _Pass, limit: int | None) -> tuple[list[Match], Statement]:
-        floor, sources, order = attempt
         most = None if limit is None else _with_spare(limit)
         while True:
-            ran = compile_query(
-                self._query, self, floor=floor, sources=sources, order=order, limit=most
-            )
+            ran = compile_query(self._query, self, **attempt._asdict(), limit=most)
             rows = self._graph.read(ran.text, **ran.parameters)
             matches = list(islice(matches_of(self._graph, rows, self._is_in_folder), limit))
             if most is None or len(matches) == limit or len(rows) < most:

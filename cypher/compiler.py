@@ -4,8 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from petrilens.cypher import fuzzy, spatial
-from petrilens.cypher.sources import Source, required
+from petrilens.cypher import fuzzy, gathering, spatial
+from petrilens.cypher.gathering import truth_of
+from petrilens.cypher.sources import Source, least_truths, required
 from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Query, Taken, Within
 
 Order = Literal["truth", "date", "id"]
@@ -15,7 +16,6 @@ PATH_START = "|"
 
 _NEGLIGIBLE = 0.001
 """Under a `not`, appearance below this counts as none, which spares sending every photo's."""
-_FEW = 3
 _ORDERS = {
     "truth": "truth DESC, id",
     "date": "coalesce(photo.taken, '') DESC, truth DESC, id",
@@ -47,18 +47,20 @@ def compile_query(
     *,
     floor: float,
     sources: Collection[Source] | None,
+    join: bool = False,
     order: Order = "truth",
     limit: int | None = None,
 ) -> Statement:
     """The photos whose truth is at least `floor`, which must be above 0.
 
-    Only photos that reach the floor on one of `sources` are read; None reads them all.
+    Only photos that reach the floor on one of `sources` can match; None lets any match. `join`
+    changes how their annotations are found, and never the answer.
     """
-    compiler = _Compiler(evidence, floor)
+    compiler = _Compiler(query, evidence, floor)
     truth = compiler.truth(query, negated=False)
-    lines = compiler.rows(sources, needs_photo=order == "date")
-    lines += compiler.extents(required(query))
-    has_photo = "photo" in compiler.bound
+    lines = compiler.joined(sources) if join else compiler.looked_up(sources)
+    lines += compiler.rest(needs_photo=order == "date")
+    has_photo = compiler.has_photo
     lines += [
         f"WITH id, {'photo, ' if has_photo else ''}{truth} AS truth",
         "WHERE truth >= $floor",
@@ -67,7 +69,7 @@ def compile_query(
         compiler.parameters["limit"] = limit
         lines.append(f"WITH * ORDER BY {_ORDERS[order]} LIMIT $limit")
     if not has_photo:
-        lines.append(_PHOTO)
+        lines.append(gathering.PHOTO)
     lines += [
         "RETURN id, truth, photo.paths AS paths, photo.taken AS taken",
         f"ORDER BY {_ORDERS[order]}",
@@ -75,15 +77,13 @@ def compile_query(
     return Statement("\n".join(lines), compiler.parameters)
 
 
-_PHOTO = "OPTIONAL MATCH (photo:Petrilens {id: id}) USING INDEX SEEK photo:Petrilens(id)"
-
-
 class _Compiler:
     """Collects, while it writes the expression for a truth, what that expression reads."""
 
-    def __init__(self, evidence: Evidence, floor: float) -> None:
+    def __init__(self, query: Query, evidence: Evidence, floor: float) -> None:
         self.parameters: dict[str, Any] = {"floor": floor}
-        self.bound: set[str] = set()
+        self.has_photo = False
+        self._query = query
         self._evidence = evidence
         self._floor = floor
         self._annotations: dict[str, str] = {}
@@ -94,7 +94,7 @@ class _Compiler:
     def truth(self, query: Query, negated: bool) -> str:
         match query:
             case Has(concept):
-                return f"coalesce({self._annotation(concept)}.truth, 0.0)"
+                return f"coalesce({truth_of(self._annotation(concept))}, 0.0)"
             case Placed(subject, word, object_):
                 pair = (self._annotation(subject), self._annotation(object_))
                 self._extents |= dict.fromkeys(pair)
@@ -117,58 +117,42 @@ class _Compiler:
             case Or(operands):
                 return fuzzy.greatest([self.truth(operand, negated) for operand in operands])
 
-    def rows(self, sources: Collection[Source] | None, needs_photo: bool) -> list[str]:
-        """Clauses that give one row a candidate, with all that the truth reads."""
-        lines = self._candidates(sources)
-        if (needs_photo or self._reads_photo) and "photo" not in self.bound:
-            self.bound.add("photo")
-            lines.append(_PHOTO)
-        lines += self._lookups(
-            [name for name, a in self._annotations.items() if a not in self.bound]
-        )
+    def joined(self, sources: Collection[Source] | None) -> list[str]:
+        floors = {
+            self._annotations[concept]: "$floor" if least else "0"
+            for concept, least in least_truths(self._query, self._floor).items()
+        }
+        return gathering.join(floors, self._extents, self._looks(sources or ()), sources is None)
+
+    def looked_up(self, sources: Collection[Source] | None) -> list[str]:
+        wanted = list(self._annotations.values())
+        starts = sorted(self._annotations[s.concept] for s in sources or () if isinstance(s, Has))
+        if sources is None:
+            self.has_photo = True
+            lines = [gathering.EVERY_PHOTO, "WITH photo, photo.id AS id"]
+        elif len(starts) == len(sources) == 1:
+            wanted.remove(starts[0])
+            lines = gathering.holders(starts[0])
+        else:
+            lines = gathering.any_of(starts, self._looks(sources))
+        return [*lines, *self._photo(), *gathering.lookup(wanted)] if wanted else lines
+
+    def rest(self, needs_photo: bool) -> list[str]:
+        """Photos and extents are dear, so the candidates that are too weak in any case go first."""
+        lines = self._photo() if needs_photo or self._reads_photo else []
+        if self._extents:
+            lines.append(f"WITH *, {', '.join(map(spatial.extent, self._extents))}")
+        needed = [truth_of(self._annotations[name]) for name in sorted(required(self._query))]
+        if lines and needed:
+            lines.insert(0, f"WITH * WHERE {' AND '.join(f'{one} >= $floor' for one in needed)}")
         return lines
 
-    def extents(self, needed: Collection[str]) -> list[str]:
-        """Fitting extents is dear, so the candidates that are too weak in any case go first."""
-        if not self._extents:
-            return []
-        tests = [f"{self._annotations[name]}.truth >= $floor" for name in sorted(needed)]
-        sieve = [f"WITH * WHERE {' AND '.join(tests)}"] if tests else []
-        return [*sieve, f"WITH *, {', '.join(map(spatial.extent, self._extents))}"]
+    def _photo(self) -> list[str]:
+        had, self.has_photo = self.has_photo, True
+        return [] if had else [gathering.PHOTO]
 
-    def _candidates(self, sources: Collection[Source] | None) -> list[str]:
-        if sources is None:
-            self.bound.add("photo")
-            return [
-                "MATCH (photo:Petrilens) USING INDEX photo:Petrilens(id)",
-                "WHERE photo.id IS NOT NULL",
-                "WITH photo, photo.id AS id",
-            ]
-        concepts = sorted(source.concept for source in sources if isinstance(source, Has))
-        looks = sorted(self._appearance(s, False) for s in sources if not isinstance(s, Has))
-        if len(concepts) == 1 and not looks:
-            annotation = self._annotations[concepts[0]]
-            self.bound.add(annotation)
-            holders = _holders(annotation, f"${annotation}")
-            return [*holders, f"WITH {annotation}, {annotation}.photo AS id"]
-        lines = ["CALL () {"]
-        if concepts:
-            lines += [f"UNWIND {self._add('sources', concepts)} AS name", *_holders("a", "name")]
-            lines += ["RETURN DISTINCT a.photo AS id", *(["UNION"] if looks else [])]
-        if looks:
-            ids = " + ".join(f"keys({truths})" for truths in looks)
-            lines.append(f"UNWIND {ids} AS id RETURN DISTINCT id")
-        return ["\n  ".join(lines), "}"]
-
-    def _lookups(self, concepts: Sequence[str]) -> list[str]:
-        """A clause for each concept runs fastest, but Neo4j takes minutes to plan a hundred."""
-        variables = [self._annotations[concept] for concept in concepts]
-        if len(variables) <= _FEW:
-            return [_lookup(variable, f"${variable}") for variable in variables]
-        names = ", ".join(f"${variable}" for variable in variables)
-        unpacked = ", ".join(f"found[{i}] AS {variable}" for i, variable in enumerate(variables))
-        each = f"UNWIND [{names}] AS name {_lookup('a', 'name')} RETURN a"
-        return [f"WITH *, COLLECT {{ {each} }} AS found", f"WITH *, {unpacked}"]
+    def _looks(self, sources: Collection[Source]) -> list[str]:
+        return sorted(self._appearance(s, False) for s in sources if not isinstance(s, Has))
 
     def _annotation(self, concept: str) -> str:
         """A variable for the concept's annotation; the parameter of that name is the concept."""
@@ -191,18 +175,3 @@ class _Compiler:
         name = f"{stem}{1 + sum(name.startswith(stem) for name in self.parameters)}"
         self.parameters[name] = value
         return f"${name}"
-
-
-def _holders(variable: str, concept: str) -> list[str]:
-    return [
-        f"MATCH ({variable}:Petrilens {{concept: {concept}}})"
-        f" USING INDEX SEEK {variable}:Petrilens(concept, truth)",
-        f"WHERE {variable}.truth >= $floor",
-    ]
-
-
-def _lookup(variable: str, concept: str) -> str:
-    return (
-        f"OPTIONAL MATCH ({variable}:Petrilens {{photo: id, concept: {concept}}})"
-        f" USING INDEX SEEK {variable}:Petrilens(photo, concept)"
-    )

@@ -7,7 +7,7 @@ truth reaches some floor reaches it on one of a few terms, and an index lists th
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from petrilens.cypher.tree import And, Has, Like, Looks, Or, Placed, Query
+from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Query
 
 Source = Has | Looks | Like
 
@@ -48,3 +48,18 @@ def required(query: Query) -> set[str]:
         case And(operands):
             return {concept for operand in operands for concept in required(operand)}
     return set()
+
+
+def least_truths(query: Query, floor: float) -> dict[str, float]:
+    """The least truth of each concept that can bear on a match. Under a `not`, any can."""
+    match query:
+        case Has(concept):
+            return {concept: floor}
+        case Placed(subject, _, object_):
+            return {subject: floor, object_: floor}
+        case Not(operand):
+            return least_truths(operand, 0)
+        case And(operands) | Or(operands):
+            found = [pair for operand in operands for pair in least_truths(operand, floor).items()]
+            return dict(sorted(found, key=lambda pair: -pair[1]))
+    return {}

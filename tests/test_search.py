@@ -86,7 +86,7 @@ def test_neo4j_agrees_with_the_plain_evaluator(graph, tmp_path):
     check()
 
 
-def test_appearance_combines_with_the_rest_from_any_start(graph):
+def test_lookups_and_joins_agree_from_any_start(graph):
     photos = list(random_photos(60))
     store(graph, photos, SHARES)
 
@@ -94,16 +94,20 @@ def test_appearance_combines_with_the_rest_from_any_start(graph):
         def truths(self, term, floor):
             return {p.id: p.looks[term] for p in photos if p.looks[term] >= floor}
 
-    @settings(max_examples=10)
-    @given(st.sampled_from([And, Or]), st.booleans(), st.booleans(), st.randoms())
-    def check(join, negated, second, rng):
-        other = PHRASES[1] if second else Placed("sky", "above", "tree")
-        query = join((Not(PHRASES[0]) if negated else PHRASES[0], other))
+        def fragments(self, term):
+            return [f"/{term.folder}/"]
+
+    @settings(max_examples=25)
+    @given(st.sampled_from([And, Or]), queries(*PHRASES), st.booleans(), st.randoms())
+    def check(connective, other, negated, rng):
+        query = connective((Not(Has("tree")) if negated else Has("tree"), other))
         start = cheapest_start(query, lambda _: rng.random())
-        ran = compile_query(query, Evidence(), floor=0.4, sources=start and start.sources)
-        found = {row["id"]: row["truth"] for row in graph.read(ran.text, **ran.parameters)}
         expected = {p.id: truth(query, p) for p in photos if truth(query, p) >= 0.4}
-        assert found == pytest.approx(expected)
+        for join in (False, True):
+            sources = start and start.sources
+            ran = compile_query(query, Evidence(), floor=0.4, sources=sources, join=join)
+            found = {row["id"]: row["truth"] for row in graph.read(ran.text, **ran.parameters)}
+            assert found == pytest.approx(expected)
 
     check()
 
@@ -115,20 +119,28 @@ def operators(plan):
 
 
 def test_a_search_by_concept_reads_only_what_it_needs(graph, tmp_path):
-    store(graph, list(random_photos(1500)), SHARES)
-    texts = ["sky", "sky and tree", "sky without dog", "sky above tree", "sky or tree", "not dog"]
-    plans = [graph.plan(statement("search/truth_at_rank"), concept="sky", floor=0.1, rank=5)]
-    for text in texts:
-        found = search(graph, tmp_path, text, limit=5)
-        assert len(found) == 5
-        plans.append(graph.plan(found.cypher, **found.parameters))
-    for plan in plans:
+    photos = list(random_photos(1500))
+    store(graph, photos, SHARES)
+
+    def most_rows(plan):
         steps = list(operators(plan))
         assert not [
             s for s in steps if "Scan" in s["operatorType"] and "Index" not in s["operatorType"]
         ]
-        assert max(step["rows"] for step in steps) < 400
-    assert max(step["rows"] for step in operators(plans[0])) < 10
+        return max(step["rows"] for step in steps)
+
+    def rows_for(text, limit):
+        found = search(graph, tmp_path, text, limit=limit)
+        assert len(found) == limit
+        return most_rows(graph.plan(found.cypher, **found.parameters))
+
+    ranked = graph.plan(statement("search/truth_at_rank"), concept="sky", floor=0.1, rank=5)
+    assert most_rows(ranked) < 10
+    assert rows_for("sky", 5) < 400
+    assert rows_for("sky without tree", 1) < 1000  # A join would read about 1,600.
+    wanted = sum(p.truths.get(name, 0) >= 0.5 for p in photos for name in ("sky", "tree"))
+    for text in ("sky and tree", "sky above tree", "sky or tree"):
+        assert rows_for(text, 20) <= wanted
 
 
 def test_spatial_words_mean_what_people_mean(graph, tmp_path):

@@ -106,12 +106,22 @@ def test_writers_take_turns(stored):
     assert len(meta.read_meta(stored).unsettled.concepts) == 40
 
 
-def test_an_older_format_is_migrated_and_a_newer_one_refused(stored, monkeypatch):
-    migrated = []
-    monkeypatch.setattr(meta, "MIGRATIONS", {meta.FORMAT: migrated.append})
-    monkeypatch.setattr(meta, "FORMAT", meta.FORMAT + 1)
+def test_format_1_gets_todays_indexes(stored):
+    def indexes():
+        return stored.read("SHOW INDEXES YIELD name, properties ORDER BY name")
+
+    today = indexes()
+    stored.write("DROP INDEX petrilens_annotations")
+    for keys in (("concept", "truth"), ("photo", "concept")):
+        name = "_".join(("petrilens", *keys))
+        stored.write(f"CREATE INDEX {name} FOR (n:Petrilens) ON (n.{keys[0]}, n.{keys[1]})")
+    stored.transact(lambda tx: meta.update(tx, format=1))
     meta.migrate(stored, meta.read_meta(stored))
-    assert migrated == [stored]
-    monkeypatch.undo()
+    assert indexes() == today
+    assert meta.read_meta(stored).format == meta.FORMAT
+
+
+def test_a_newer_format_is_refused(stored):
+    stored.transact(lambda tx: meta.update(tx, format=meta.FORMAT + 1))
     with pytest.raises(DatabaseError, match="Upgrade petrilens"):
         meta.read_meta(stored)

@@ -10,12 +10,19 @@ from petrilens.errors import DatabaseError
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store.running import Transaction, run
 
-FORMAT = 1
+FORMAT = 2
 
-MIGRATIONS: Mapping[int, Callable[[Graph], None]] = {}
+_SCHEMA = ("meta", "id", "name", "path", "pixel_id", "annotations")
+
+
+def _replace_annotation_indexes(graph: Graph) -> None:
+    for name in ("petrilens_concept_truth", "petrilens_photo_concept"):
+        graph.write(statement("schema/drop_index"), name=name)
+    create_schema(graph)
+
+
+MIGRATIONS: Mapping[int, Callable[[Graph], None]] = {1: _replace_annotation_indexes}
 """`MIGRATIONS[n]` turns format n into n + 1. It is run again if it was interrupted."""
-
-_SCHEMA = ("meta", "id", "name", "path", "pixel_id", "concept_truth", "photo_concept")
 
 
 class StaleError(Exception):

@@ -5,6 +5,7 @@ SET concept:Concept, concept += row
 WITH concept
 WHERE NOT EXISTS { (concept)<-[:OF]-() }
 MATCH (annotation:Petrilens:Annotation {concept: concept.name})
-USING INDEX SEEK annotation:Petrilens(concept, truth)
-WHERE annotation.truth >= 0 AND NOT EXISTS { (annotation)-[:OF]->() }
+USING INDEX SEEK annotation:Petrilens(concept, truth, photo)
+WHERE annotation.truth >= 0 AND annotation.photo IS NOT NULL
+  AND NOT EXISTS { (annotation)-[:OF]->() }
 CREATE (annotation)-[:OF]->(concept)

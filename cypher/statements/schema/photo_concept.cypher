@@ -1,1 +1,0 @@
-CREATE INDEX petrilens_photo_concept IF NOT EXISTS FOR (n:Petrilens) ON (n.photo, n.concept)
