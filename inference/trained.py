@@ -57,8 +57,8 @@ class Trained(ABC):
         self._truths = np.array([arc.truth for arc in arcs], np.float32)
         self._places = np.array([hierarchy.index[name] for name in self.classes], np.intp)
         self._kinds = hierarchy.kinds_of[self._places].tocoo().coords
-        _, self._families = hierarchy.widest(hierarchy.kinds)
-        self._family = self._families[self._places]
+        heads, self._families = hierarchy.widest(hierarchy.kinds)
+        self._heads = heads[self._families[self._places]]
         self._lacking = hierarchy.kinds[self._places].sum(axis=0) == 0
 
     def _familiarity(self, photo: Floats) -> tuple[float, float]:
@@ -70,7 +70,7 @@ class Trained(ABC):
 
     def _not_ruled_out(self, shares: Floats, typical: float) -> Floats:
         """A set with cows and no zebras calls a zebra a cow. On an odd photo, words may object."""
-        own, family = shares[:, self._places], self._hierarchy.lift(shares, self._family)
+        own, family = shares[:, self._places], self._hierarchy.lift(shares, self._heads)
         objection = family * RULED_OUT / (RULED_OUT + own / (family + 1e-9))
         return np.asarray(1 - (1 - typical) * objection)
 

@@ -1,5 +1,6 @@
 """Recognition and reasoning, with invented phrase vectors so that each case is exact."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from petrilens.inference.findings import Examples
+from petrilens.inference.hierarchy import Hierarchy
 from petrilens.inference.reasoner import LAMBDA, Reasoner
-from petrilens.kb.knowledge import Knowledge, Relation
+from petrilens.inference.tokens import Tokens
+from petrilens.inference.trained import Trained
+from petrilens.kb.knowledge import Concept, Knowledge, Relation, Training, Value
 from petrilens.loader.ontology import read_knowledge
 from petrilens.vision.descriptors import sample_colours
 from petrilens.vision.grouping import sight_from
@@ -126,3 +130,28 @@ def test_every_truth_is_the_product_that_its_explanation_shows(reasoner, bands, 
         assert LAMBDA < truth <= 1
         assert (steps[-1].output, steps[-1].truth) == (concept, pytest.approx(truth))
         assert all(s.truth == pytest.approx(min(s.tokens) * s.weight) for s in steps)
+
+
+def test_on_an_odd_photo_words_rule_out_a_trained_class_by_its_own_family(knowledge):
+    class Taxis(Trained):
+        def apply(self, tokens, sight):
+            return self._not_ruled_out(tokens.shares, typical=0)
+
+    arrays = io.BytesIO()
+    np.savez(arrays, anchors=PHRASES["taxi"][None])
+    training = Training("taxis", "default", 1, arrays=arrays.getvalue())
+    value = Value("look of taxi", "appearance", training.origin, vector=PHRASES["taxi"].tobytes())
+    # A family before that of cars, so that their number among families is not their place.
+    birds = [
+        Concept("bird", "generalization"),
+        Concept("auk", "image"),
+        Relation("auk", "is_a", "bird"),
+    ]
+    trained = knowledge.plus([*birds, value, Relation("taxi", "has_appearance", value.name)])
+    hierarchy = Hierarchy(trained)
+    regions = [("taxi", "car"), ("jeep", "car"), ("lion", "wild cat", "animal"), ("sky",)]
+    tokens = Tokens.none(len(regions), len(hierarchy.places))
+    for shares, names in zip(tokens.shares, regions, strict=True):
+        shares[[hierarchy.index[name] for name in names]] = 1
+    kept = Taxis(trained, hierarchy, training).apply(tokens, None)
+    assert kept[:, 0].round().tolist() == [1, 0, 1, 1]
