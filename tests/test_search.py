@@ -141,6 +141,11 @@ def test_a_search_by_concept_reads_only_what_it_needs(graph, tmp_path):
     wanted = sum(p.truths.get(name, 0) >= 0.5 for p in photos for name in ("sky", "tree"))
     for text in ("sky and tree", "sky above tree", "sky or tree"):
         assert rows_for(text, 20) <= wanted
+    dogs = sum("dog" in p.truths for p in photos)
+    assert rows_for("sky without dog", 5) <= dogs + sum(
+        p.truths.get("sky", 0) >= 0.5 for p in photos
+    )
+    assert rows_for("not dog", 5) <= dogs + len(photos)
 
 
 def test_spatial_words_mean_what_people_mean(graph, tmp_path):
