@@ -17,7 +17,7 @@ from petrilens.kb.store.running import Transaction
 from petrilens.results import Changed
 from petrilens.workspace import Workspace
 
-Edit = Callable[[Knowledge], Knowledge]
+type Edit = Callable[[Knowledge], Knowledge]
 
 
 def change(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from petrilens.errors import PetrilensError, UnreadablePhotoError
 from petrilens.runner import IN_FLIGHT_PER_THREAD, ahead, attempt
@@ -16,8 +16,6 @@ try:
 except ImportError as error:
     raise PetrilensError("--scheduler needs Dask: install petrilens[dask].") from error
 
-T = TypeVar("T")
-R = TypeVar("R")
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
@@ -120,7 +118,7 @@ class _Cluster:
         )
 
 
-def on_cluster(
+def on_cluster[T, R](
     address: str, work: Callable[[T], R], items: Iterable[T]
 ) -> Iterator[tuple[T, R | UnreadablePhotoError]]:
     """Each item with its result, in order. Dask runs again what a lost worker had in hand."""

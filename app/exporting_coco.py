@@ -15,7 +15,7 @@ from petrilens.exporting_pixels import painted
 from petrilens.identity import path_to_text
 from petrilens.scanning import Skipped
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 def export_coco(

@@ -1,13 +1,14 @@
 """Reasoning again from the stored regions: about every photo, or those that a change can reach."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from itertools import batched
 
 from filelock import Timeout
 
 from petrilens.errors import PetrilensError
 from petrilens.kb.store import annotations, corrections, meta, photos
 from petrilens.kb.store.meta import Unsettled
-from petrilens.kb.store.running import Transaction, batches
+from petrilens.kb.store.running import Transaction
 from petrilens.results import Inferred
 from petrilens.runner import Runner
 from petrilens.workspace import Workspace
@@ -81,7 +82,7 @@ def _sweep(workspace: Workspace, owed: Unsettled) -> int:
     def reread(ids: Sequence[str], tolerance: float = annotations.TOLERANCE) -> int:
         return rereader.transact(lambda tx: rereader.reread(tx, ids, tolerance=tolerance))
 
-    changed = sum(map(reread, batches(sorted(owed.photos), _PHOTOS_A_TRANSACTION)))
+    changed = sum(map(reread, batched(sorted(owed.photos), _PHOTOS_A_TRANSACTION)))
     if owed.everything:
         return changed + _over_all_photos(workspace, reread)
     if not owed.concepts:
@@ -99,7 +100,7 @@ def _sweep(workspace: Workspace, owed: Unsettled) -> int:
 def _over_all_photos(workspace: Workspace, work: Callable[[Sequence[str]], int]) -> int:
     """In threads, so that Neo4j reads one page while another is reasoned about."""
     total, done, changed = photos.count_photos(workspace.graph), 0, 0
-    pages: Iterable[list[str]] = batches(photos.all_ids(workspace.graph), _PHOTOS_A_TRANSACTION)
+    pages = batched(photos.all_ids(workspace.graph), _PHOTOS_A_TRANSACTION)
     workspace.progress(_TASK, 0, total)
     for page, result in Runner().map(work, pages):
         if isinstance(result, Exception):

@@ -2,13 +2,12 @@
 
 from collections import OrderedDict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import batched, chain
 from pathlib import Path
 
 from petrilens.committing import Committer
 from petrilens.errors import UnreadablePhotoError
 from petrilens.kb.store.photos import NewPhoto, how_seen
-from petrilens.kb.store.running import batches
 from petrilens.observing import Observation, Observer
 from petrilens.progress import Progress
 from petrilens.reasoning import Rereader
@@ -68,7 +67,7 @@ class Intake:
 
     def _unknown(self, identified: Iterator[Identified]) -> Iterator[Path]:
         """One file of each photo that needs a look. The others are only given to their photos."""
-        for batch in batches(identified, _IDS_A_QUERY):
+        for batch in batched(identified, _IDS_A_QUERY):
             seen = how_seen(self._graph, [one.file.photo for one in batch])
             for one in batch:
                 photo = one.file.photo

@@ -16,7 +16,7 @@ from petrilens.vision.metadata import Metadata, read_metadata
 from petrilens.vision.opening import MAX_METADATA_BYTES
 from petrilens.xmp_packet import MalformedXmpError, Packet
 
-Hierarchy = tuple[str, ...]
+type Hierarchy = tuple[str, ...]
 
 ROOT = "petrilens"
 FLAT = "dc:subject"

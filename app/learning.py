@@ -22,7 +22,7 @@ from petrilens.vision.sight import Sight
 
 _log = logging.getLogger("petrilens")
 
-Material = LabelledSight | Lesson
+type Material = LabelledSight | Lesson
 """What training keeps of one photo."""
 
 
@@ -77,7 +77,7 @@ class Student:
         photos: Sequence[LabelledPhoto],
         vocabulary: Vocabulary,
         looker: Looker,
-    ) -> "Student":
+    ) -> Student:
         """Classes that the dataset lists and no photo shows are not trained."""
         classes = vocabulary.concepts(word for photo in photos for word in photo.words)
         index = {name: i for i, name in enumerate(classes)}

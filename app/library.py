@@ -1,7 +1,5 @@
 """`Library`: all that petrilens does, as methods. Each imports its job only when it is called."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -29,8 +27,8 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger("petrilens")
 
-PathLike = str | Path
-Style = Literal["darktable", "lightroom"]
+type PathLike = str | Path
+type Style = Literal["darktable", "lightroom"]
 
 
 class Library:

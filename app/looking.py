@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from petrilens.errors import DatasetError, UnreadablePhotoError, UsageError
 from petrilens.loader.classic_training import sight_of
@@ -15,10 +14,8 @@ from petrilens.vision.decoding import read_picture
 from petrilens.vision.ncut import see_classic
 from petrilens.vision.sight import Glance, Sight
 
-View = Sight | Glance
+type View = Sight | Glance
 """A classic photo's regions are final. In the default setting, knowledge draws them later."""
-
-R = TypeVar("R")
 
 
 def check_setting(dataset: Dataset, classic: bool) -> None:
@@ -37,7 +34,7 @@ class Looker:
     look: Callable[[Path], View]
 
     @classmethod
-    def of(cls, classic: bool, progress: Progress) -> "Looker":
+    def of(cls, classic: bool, progress: Progress) -> Looker:
         if classic:
             return cls(_see_classic)
         glancer = Glancer()
@@ -56,12 +53,12 @@ class Rounds:
     progress: Progress
     warn: Callable[[str], None]
 
-    def each(
+    def each[R](
         self, task: str, work: Callable[[LabelledPhoto], R], photos: Sequence[LabelledPhoto]
     ) -> Iterator[tuple[LabelledPhoto, R]]:
         return self.readable(task, self.runner.map(work, photos), len(photos))
 
-    def readable(
+    def readable[R](
         self,
         task: str,
         results: Iterable[tuple[LabelledPhoto, R | UnreadablePhotoError]],

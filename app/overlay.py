@@ -30,7 +30,7 @@ _SIGNATURE = "petrilens overlay"
 _GOLDEN_TURN = 0.381966
 _PLACING_STEP = 4
 
-Box = tuple[float, float, float, float]
+type Box = tuple[float, float, float, float]
 
 
 def draw_overlay(path: Path, labels: Pixels, captions: Sequence[str]) -> Image.Image:

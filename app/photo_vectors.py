@@ -23,7 +23,7 @@ from petrilens.vision.sight import DIMENSIONS
 _ROW = np.dtype([("id", "S32"), ("vector", np.int8, DIMENSIONS)])
 _BATCH = 2000
 
-PhotoVectors = NDArray[np.void]
+type PhotoVectors = NDArray[np.void]
 """One row a photo, with the fields `id` (ASCII) and `vector`."""
 
 
@@ -69,7 +69,7 @@ def _digest(text: str) -> str:
 def _read(path: Path) -> PhotoVectors | None:
     try:
         rows: PhotoVectors = np.load(path, mmap_mode="r")
-    except (OSError, ValueError, EOFError):
+    except OSError, ValueError, EOFError:
         return None
     return rows if rows.dtype == _ROW else None
 

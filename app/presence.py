@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import batched
 from pathlib import Path
 
 from petrilens.identity import path_to_text, text_to_path
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import files, meta
-from petrilens.kb.store.running import Transaction, batches
+from petrilens.kb.store.running import Transaction
 
 _FILES_A_TRANSACTION = 2000
 
@@ -16,7 +17,7 @@ def is_gone(path: str) -> bool:
     """A file that cannot be checked, for want of permission say, is not known to be gone."""
     try:
         text_to_path(path).stat()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return True
     except OSError:
         return False
@@ -25,7 +26,7 @@ def is_gone(path: str) -> bool:
 
 def files_in(graph: Graph, paths: Iterable[Path]) -> Iterator[tuple[str, bool]]:
     """The library's files at or below the paths, and whether each is marked missing."""
-    for texts in batches(map(path_to_text, paths), _FILES_A_TRANSACTION):
+    for texts in batched(map(path_to_text, paths), _FILES_A_TRANSACTION):
         yield from ((file.path, file.missing) for file in files.known_files(graph, texts).values())
         yield from files.files_under(graph, [text.rstrip(os.sep) + os.sep for text in texts])
 
@@ -39,7 +40,7 @@ def check_presence(graph: Graph, roots: Iterable[Path] | None = None) -> int:
     """Correct the marks below `roots`, or everywhere. Returns how many files went missing."""
     marked = files.files_under(graph, [""]) if roots is None else files_in(graph, roots)
     gone = 0
-    for batch in batches(outdated(marked), _FILES_A_TRANSACTION):
+    for batch in batched(outdated(marked), _FILES_A_TRANSACTION):
         graph.transact(lambda tx, batch=batch: _mark(tx, dict(batch)))  # type: ignore[misc]
         gone += sum(missing for _, missing in batch)
     return gone

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,10 +26,8 @@ from petrilens.vision.checkpoint import MODEL
 from petrilens.vision.sight import DIMENSIONS
 from petrilens.workspace import Workspace
 
-_T = TypeVar("_T")
-
-ExampleVectors = Mapping[tuple[str, str, bool], tuple[bytes, ...]]
-Conclusion = tuple[list[StoredAnnotation], annotations.RegionClasses]
+type ExampleVectors = Mapping[tuple[str, str, bool], tuple[bytes, ...]]
+type Conclusion = tuple[list[StoredAnnotation], annotations.RegionClasses]
 
 
 @dataclass(frozen=True)
@@ -138,7 +135,7 @@ class Rereader:
     def reasoning(self) -> Reasoning:
         return self._reasoning or self._refresh(None)
 
-    def transact(self, work: Callable[[Transaction], _T]) -> _T:
+    def transact[T](self, work: Callable[[Transaction], T]) -> T:
         """Run a transaction that may call `reread`."""
         while True:
             used = self._reasoning

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import batched
 from pathlib import Path
 
 from petrilens.errors import PetrilensError
 from petrilens.identity import path_to_text, text_to_path
 from petrilens.kb.store import files, forgotten, meta, photos
 from petrilens.kb.store.photos import PhotoFacts
-from petrilens.kb.store.running import Transaction, batches
+from petrilens.kb.store.running import Transaction
 from petrilens.locating import companions, photo_with_content
 from petrilens.paths import real_path
 from petrilens.presence import check_presence, files_in
@@ -48,7 +49,7 @@ def _photos_at(workspace: Workspace, path: Path) -> list[str]:
     graph = workspace.graph
     ids = {
         file.photo
-        for batch in batches((text for text, _ in files_in(graph, [path])), 5000)
+        for batch in batched((text for text, _ in files_in(graph, [path])), 5000)
         for file in files.known_files(graph, batch).values()
     }
     if path.is_file():
@@ -95,9 +96,9 @@ def _remove(
         return 0
     removed = 0
     _drop_derived(workspace.folder, ids)  # First as well: after a crash, the ids are unknown.
-    for batch in batches(sorted(ids), _PHOTOS_A_TRANSACTION):
+    for batch in batched(sorted(ids), _PHOTOS_A_TRANSACTION):
 
-        def work(tx: Transaction, batch: list[str] = batch) -> int:
+        def work(tx: Transaction, batch: Sequence[str] = batch) -> int:
             meta.lock(tx)
             chosen = choose(tx, photos.read_facts(tx, batch))
             photos.delete_photos(tx, [one.id for one in chosen])

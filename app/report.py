@@ -19,7 +19,7 @@ from petrilens.loader.scores import Evaluation, accuracy, class_scores
 from petrilens.overlay import draw_overlay
 from petrilens.spreadsheets import as_text
 
-Mistake = tuple[LabelledPhoto, Verdict]
+type Mistake = tuple[LabelledPhoto, Verdict]
 
 _MARK = ".petrilens-report"
 _FILES = (

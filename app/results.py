@@ -24,7 +24,7 @@ class Annotated:
 
     added: int
     unchanged: int
-    skipped: "tuple[Skipped, ...]" = ()
+    skipped: tuple[Skipped, ...] = ()
     moved: int = 0
     forgotten: int = 0
     missing: int = 0
@@ -86,7 +86,7 @@ class Explained:
 
     concept: str
     truth: float
-    steps: "tuple[Step, ...]"
+    steps: tuple[Step, ...]
     missing: tuple[str, ...]
     stored_truth: float
     stale: bool
@@ -99,7 +99,7 @@ class PhotoId:
     id: str
 
 
-PhotoRef = str | Path | PhotoId
+type PhotoRef = str | Path | PhotoId
 
 
 @dataclass(frozen=True)

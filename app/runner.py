@@ -5,13 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 from petrilens.errors import UnreadablePhotoError
-
-T = TypeVar("T")
-R = TypeVar("R")
-F = TypeVar("F")
 
 IN_FLIGHT_PER_THREAD = 8
 """Enough that one slow photo does not leave the other threads idle, as results keep their order."""
@@ -23,7 +18,7 @@ class Runner:
 
     scheduler: str | None = None
 
-    def map(
+    def map[T, R](
         self, work: Callable[[T], R], items: Iterable[T]
     ) -> Iterator[tuple[T, R | UnreadablePhotoError]]:
         """Each item with its result, in order. An unreadable photo is a result, not a failure.
@@ -45,12 +40,10 @@ class Runner:
 
 def cores() -> int:
     """How many cores this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def attempt(work: Callable[[T], R], item: T) -> R | UnreadablePhotoError:
+def attempt[T, R](work: Callable[[T], R], item: T) -> R | UnreadablePhotoError:
     """The result, or the reason why the photo gave none."""
     try:
         return work(item)
@@ -58,7 +51,7 @@ def attempt(work: Callable[[T], R], item: T) -> R | UnreadablePhotoError:
         return UnreadablePhotoError(*error.args)  # A traceback would keep the pixels alive.
 
 
-def ahead(
+def ahead[T, F](
     start: Callable[[T], F], items: Iterable[T], window: Callable[[], int]
 ) -> Iterator[tuple[T, F]]:
     """Each item with its started work, never more than `window()` ahead of the consumer."""
@@ -71,7 +64,7 @@ def ahead(
         yield started.popleft()
 
 
-def in_threads(
+def in_threads[T, R](
     work: Callable[[T], R], items: Iterable[T]
 ) -> Iterator[tuple[T, R | UnreadablePhotoError]]:
     """`Runner.map` with one thread a core, for work that needs no linear algebra."""

@@ -136,7 +136,7 @@ class _Finder:
             yield "No photo can be matched by appearance until `annotate` runs without --classic."
 
     @cached_property
-    def _resemblance(self) -> "Resemblance":
+    def _resemblance(self) -> Resemblance:
         from petrilens.resemblance import Resemblance
 
         return Resemblance(self._graph, self._folder, self._progress)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import batched
 from typing import TYPE_CHECKING
 
 from petrilens.exporting import ExportedAnnotation, ExportedPhoto
@@ -9,7 +10,6 @@ from petrilens.identity import path_to_text
 from petrilens.inference.findings import RegionClass
 from petrilens.inference.inheritance import Arcs, arcs
 from petrilens.kb.store import files, photos
-from petrilens.kb.store.running import batches
 from petrilens.results import Photo
 from petrilens.searching import search
 from petrilens.showing import read_shown
@@ -37,7 +37,7 @@ class Supply:
 
     def __iter__(self) -> Iterator[ExportedPhoto]:
         done = 0
-        for ids in batches(self._ids, _PHOTOS_A_QUERY):
+        for ids in batched(self._ids, _PHOTOS_A_QUERY):
             read = partial(read_shown, ids=ids, min_truth=self._min_truth)
             for photo, sight in self._workspace.graph.transact(read):
                 yield self._exported(photo, sight)
@@ -53,7 +53,7 @@ class Supply:
         for note in found.notes:
             self._workspace.warn(note)
         paths = sorted(path_to_text(path) for match in found for path in match.paths)
-        known = (files.known_files(graph, batch) for batch in batches(paths, 5000))
+        known = (files.known_files(graph, batch) for batch in batched(paths, 5000))
         return list(dict.fromkeys(file.photo for batch in known for file in batch.values()))
 
     def _exported(self, photo: Photo, sight: Sight) -> ExportedPhoto:
@@ -78,7 +78,7 @@ class Supply:
         corrections = dict.fromkeys(photo.confirmed, True) | dict.fromkeys(photo.rejected, False)
         return reasoner.region_truths(sight, concepts, corrections)
 
-    def _build_reasoner(self, words: tuple[str, ...]) -> "tuple[Reasoner, list[str]]":
+    def _build_reasoner(self, words: tuple[str, ...]) -> tuple[Reasoner, list[str]]:
         """Words mean what they would in `load`. One that is no concept looks like its name."""
         from petrilens.loader.vocabulary import Vocabulary  # Keywords and tables need neither.
         from petrilens.reasoning import current_reasoning

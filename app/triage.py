@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import batched
 from pathlib import Path
 from typing import IO
 
@@ -10,7 +11,6 @@ from petrilens.identity import path_to_text, photo_id, pixel_id
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store.files import File, KnownFile, known_files
 from petrilens.kb.store.forgotten import Forgotten
-from petrilens.kb.store.running import batches
 from petrilens.keywords import user_keywords
 from petrilens.progress import Progress
 from petrilens.results import Annotated
@@ -128,7 +128,7 @@ def changed_files(
 ) -> Iterator[Changed]:
     """The files whose size, time, sidecar or setting is not as stored. The rest are counted."""
     seen = 0
-    for batch in batches(scanned, _FILES_A_QUERY):
+    for batch in batched(scanned, _FILES_A_QUERY):
         tally.skipped += [entry for entry in batch if isinstance(entry, Skipped)]
         for found, known in _with_known(graph, [one for one in batch if isinstance(one, Found)]):
             if known and _is_unchanged(found, known, wanted):

@@ -23,7 +23,7 @@ from petrilens.vision.words import embed_looks
 
 TRAINING = "evaluation"
 
-Verdicts = Iterator[tuple[LabelledPhoto, Verdict]]
+type Verdicts = Iterator[tuple[LabelledPhoto, Verdict]]
 
 
 def _identity(photo: LabelledPhoto) -> str:

@@ -69,13 +69,13 @@ class Workspace:
             ) from error
         return self.folder / name
 
-    def lock(self, name: str) -> "BaseFileLock":
+    def lock(self, name: str) -> BaseFileLock:
         """A lock among this library's commands, which the system frees when one is killed."""
         from filelock import FileLock
 
         return FileLock(self.subfolder("locks") / f"{name}.lock")
 
-    def knowledge(self) -> "Knowledge":
+    def knowledge(self) -> Knowledge:
         from petrilens.kb.store.pulling import pull
 
         return self.graph.transact(pull)

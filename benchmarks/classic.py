@@ -50,9 +50,9 @@ FOLDS = 10
 STOCK_EVERY = 4
 """Stock scikit-image is slow, so it is compared on every fourth photo."""
 
-Model = tuple[Sequence[str], Callable[[Sight], Floats]]
+type Model = tuple[Sequence[str], Callable[[Sight], Floats]]
 """The classes that a model knows, and its token on each of them for each region."""
-Learner = Callable[[Sequence[LabelledSight]], Model]
+type Learner = Callable[[Sequence[LabelledSight]], Model]
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ import psutil
 
 from petrilens.kb.server.home import Login
 
-Arguments = tuple[str | Path, ...]
+type Arguments = tuple[str | Path, ...]
 
 _LIBRARY = "PETRILENS_LIBRARY"
 
@@ -26,7 +26,7 @@ class Shell:
     variables: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def on_server(cls, folder: Path, login: Login) -> "Shell":
+    def on_server(cls, folder: Path, login: Login) -> Shell:
         """As for a Neo4j of the user's own."""
         variables = {"PETRILENS_NEO4J_URI": login.uri, "PETRILENS_NEO4J_PASSWORD": login.password}
         return cls(folder, variables)

@@ -31,7 +31,7 @@ class Figure:
         return line
 
 
-Benchmark = Callable[[Path], Iterable[Figure]]
+type Benchmark = Callable[[Path], Iterable[Figure]]
 
 
 def report(benchmark: Benchmark, data: Path) -> None:

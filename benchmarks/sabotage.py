@@ -15,7 +15,7 @@ from distributed import LocalCluster
 
 from petrilens.kb.server.home import HOST, Home
 
-Victim = Literal["petrilens", "a Dask worker", "Neo4j"]
+type Victim = Literal["petrilens", "a Dask worker", "Neo4j"]
 
 _HANG_SECONDS = 600
 
@@ -30,7 +30,7 @@ class Cluster:
 
     @classmethod
     @contextmanager
-    def started(cls) -> Iterator["Cluster"]:
+    def started(cls) -> Iterator[Cluster]:
         with LocalCluster(n_workers=0, host=HOST, dashboard_address=f"{HOST}:0") as local:
             cluster = cls(local)
             try:

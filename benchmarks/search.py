@@ -15,7 +15,7 @@ from ranking import Rankings, average_precision, returned_precision
 from petrilens.loader.datasets.reading import read_dataset
 from petrilens.vision.sight import Floats
 
-Targets = dict[str, float]
+type Targets = dict[str, float]
 
 
 def run(data: Path) -> Iterator[Figure]:

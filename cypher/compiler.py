@@ -9,7 +9,7 @@ from petrilens.cypher.gathering import truth_of
 from petrilens.cypher.sources import Source, least_truths, required
 from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Query, Taken, Within
 
-Order = Literal["truth", "date", "id"]
+type Order = Literal["truth", "date", "id"]
 
 PATH_START = "|"
 """Put before each path, so that one kind of test finds a folder anywhere or only at the root."""

@@ -51,21 +51,21 @@ class Within:
 
 @dataclass(frozen=True)
 class Not:
-    operand: "Query"
+    operand: Query
 
 
 @dataclass(frozen=True)
 class And:
-    operands: tuple["Query", ...]
+    operands: tuple[Query, ...]
 
 
 @dataclass(frozen=True)
 class Or:
-    operands: tuple["Query", ...]
+    operands: tuple[Query, ...]
 
 
-Term = Has | Placed | Looks | Like | Taken | Within
-Query = Term | Not | And | Or
+type Term = Has | Placed | Looks | Like | Taken | Within
+type Query = Term | Not | And | Or
 
 
 def terms(query: Query) -> Iterator[Term]:

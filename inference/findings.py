@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Corrections = Mapping[str, bool]
+type Corrections = Mapping[str, bool]
 """The user's word on one photo: each concept confirmed (True) or rejected (False)."""
 
 

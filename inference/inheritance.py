@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from petrilens.kb.knowledge import HIERARCHY, OPPOSITES, TRAINING_PREFIX, Knowledge, Relation
 from petrilens.kb.names import Lexicon
 
-Path = tuple[Relation, ...]
-Arcs = Mapping[str, Sequence[Relation]]
+type Path = tuple[Relation, ...]
+type Arcs = Mapping[str, Sequence[Relation]]
 
 _OPPOSITE = {**dict(OPPOSITES), **{no: yes for yes, no in OPPOSITES}}
 

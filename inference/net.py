@@ -17,8 +17,8 @@ from scipy import sparse
 from petrilens.errors import KnowledgeError
 from petrilens.vision.sight import Floats
 
-Flags = NDArray[np.bool_]
-Indices = NDArray[np.intp]
+type Flags = NDArray[np.bool_]
+type Indices = NDArray[np.intp]
 
 MAX_BRANCHES = 2_000_000
 """Recognition trees are finite, but in a net that is dense with cycles they are astronomic."""
@@ -90,12 +90,12 @@ class Net:
     def _numbers(self, places: Sequence[str]) -> list[int]:
         return [self.index[place] for place in dict.fromkeys(places)]
 
-    def inverse(self) -> "Net":
+    def inverse(self) -> Net:
         """The net with every arc turned round."""
         turned = [Transition(t.outputs, t.relation, t.inputs, t.truth) for t in self.transitions]
         return Net(self.places, turned, self.contradictions, self.threshold)
 
-    def only(self, *relations: str) -> "Net":
+    def only(self, *relations: str) -> Net:
         """The net in which only these relations fire: selective firing."""
         chosen = [t for t in self.transitions if t.relation in relations]
         return Net(self.places, chosen, self.contradictions, self.threshold)
@@ -222,7 +222,7 @@ class Net:
         tokens = np.ones(len(self.places), dtype=np.float32)
         levels, count = [], 0
         while True:
-            count += self._consumers.sizes[branches[:, -1]].sum()
+            count += int(self._consumers.sizes[branches[:, -1]].sum())
             if count > MAX_BRANCHES:
                 raise KnowledgeError(
                     f"the recognition trees have over {MAX_BRANCHES:,} branches: "

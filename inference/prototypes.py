@@ -39,7 +39,7 @@ class Prototypes:
         self._spared_by_place = (spared - spared * self.trees).T.tocsr().astype(np.float32)
         self._trees_by_place = self.trees.T.tocsr()
 
-    def shares(self, marking: Floats, outside: Floats | float = 0.0) -> Floats:
+    def shares(self, marking: Floats, outside: np.float32 | float = 0.0) -> Floats:
         """Each class's Z as a share of its own and its rivals'. `outside` is one more rival.
 
         Z sums the trees: a token on a prototype reaches its concept and all that it is a kind of.

@@ -24,7 +24,7 @@ class Tokens:
     looks: Floats
 
     @classmethod
-    def none(cls, regions: int, places: int) -> "Tokens":
+    def none(cls, regions: int, places: int) -> Tokens:
         shares, tokens = np.zeros((2, regions, places), np.float32)
         return cls(shares, tokens, np.zeros(places, np.float32), np.zeros(places, np.float32))
 

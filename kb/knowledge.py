@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Literal
 
 BUILT_IN = "built-in"
 USER = "user"
@@ -18,7 +18,7 @@ PROPERTIES = ("can", "cannot", "has", "lacks")
 OPPOSITES = (("can", "cannot"), ("has", "lacks"))
 """The pairs of relations in Con."""
 
-Key = tuple[str, ...]
+type Key = tuple[str, ...]
 
 
 def training_origin(name: str) -> str:
@@ -150,8 +150,7 @@ class Training:
         return ("training", self.name)
 
 
-Item = Concept | Relation | Rule | Contradiction | Value | Training
-_ItemT = TypeVar("_ItemT", bound=Item)
+type Item = Concept | Relation | Rule | Contradiction | Value | Training
 
 
 class Knowledge:
@@ -166,7 +165,7 @@ class Knowledge:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Knowledge) and self.items == other.items
 
-    def of(self, kind: type[_ItemT]) -> list[_ItemT]:
+    def of[T: Item](self, kind: type[T]) -> list[T]:
         """The items of one type, in the order of their keys."""
         return sorted((item for item in self if isinstance(item, kind)), key=lambda item: item.key)
 
@@ -178,5 +177,5 @@ class Knowledge:
         """The statements of the named relations."""
         return [item for item in self.of(Relation) if item.relation in names]
 
-    def plus(self, items: Iterable[Item]) -> "Knowledge":
+    def plus(self, items: Iterable[Item]) -> Knowledge:
         return Knowledge([*self, *items])

@@ -48,7 +48,9 @@ class Trial:
         sights = [sight for sight, _ in self.photos]
         ends = np.cumsum([len(sight.descriptors) for sight in sights])
         first_passes = np.split(calibrate(self.first_sums, first_sharpness), ends[:-1])
-        return np.concatenate(list(map(self.recognition.context.sums, sights, first_passes)))
+        return np.concatenate(
+            list(map(self.recognition.context.sums, sights, first_passes, strict=True))
+        )
 
 
 def fit_calibration(trials: Sequence[Trial]) -> tuple[tuple[str, float], ...]:

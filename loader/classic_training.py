@@ -22,7 +22,7 @@ FOLDS = 3
 MAX_REGIONS = 1000
 """Of one photo in a table. Spatial relations hold between pairs, so their cost is its square."""
 
-Levels = Sequence[Sequence[Value]]
+type Levels = Sequence[Sequence[Value]]
 """The values of each descriptor, in rising order."""
 
 

@@ -33,7 +33,7 @@ class Lesson:
         return frozenset(self.labels.values())
 
     @classmethod
-    def of(cls, glance: Glance, labels: Mapping[str, str], mask: Mask | None) -> "Lesson":
+    def of(cls, glance: Glance, labels: Mapping[str, str], mask: Mask | None) -> Lesson:
         patches = unit(glance.patches)
         seen = quantise(overview(unit(glance.vector), patches, np.ones(len(patches), np.float32)))
         if mask is None:

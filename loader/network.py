@@ -16,7 +16,7 @@ RATE = 2e-3
 DECAY = 0.4
 WARM_UP = 50
 
-Batch = Callable[[np.random.Generator], tuple[Floats, Floats]]
+type Batch = Callable[[np.random.Generator], tuple[Floats, Floats]]
 """Draws some inputs, and for each the share of every class."""
 
 
@@ -30,7 +30,7 @@ class Network:
     def __iter__(self) -> Iterator[Floats]:
         return iter((self.first, self.offset, self.second, self.bias))
 
-    def gradients(self, inputs: Floats, targets: Floats) -> "Network":
+    def gradients(self, inputs: Floats, targets: Floats) -> Network:
         hidden = np.maximum(inputs @ self.first + self.offset, 0)
         error = (softmax(hidden @ self.second + self.bias, axis=1) - targets) / len(inputs)
         back = (error @ self.second.T) * (hidden > 0)

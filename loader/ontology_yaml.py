@@ -26,7 +26,7 @@ _SLIPS = {
 class Node:
     """A scalar's text, a list, the pairs of a mapping, or None where a value was left out."""
 
-    value: "str | list[Node] | tuple[tuple[Node, Node], ...] | None"
+    value: str | list[Node] | tuple[tuple[Node, Node], ...] | None
     source: str
     line: int
 

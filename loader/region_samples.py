@@ -22,7 +22,7 @@ WHITENING = 0.25
 PHOTO_WEIGHT, MEASURE_WEIGHT = 0.7, 2.0
 FITTED_ON = 200
 
-Masked = tuple[Glance, Mask]
+type Masked = tuple[Glance, Mask]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Projection:
         return np.asarray((rows - self.mean) @ self.matrix)
 
     @classmethod
-    def principal(cls, rows: Floats, axes: int, weight: float) -> "Projection":
+    def principal(cls, rows: Floats, axes: int, weight: float) -> Projection:
         """Onto the main axes, with the faint ones raised part of the way."""
         centred = rows - rows.mean(axis=0)
         variances, directions = np.linalg.eigh(centred.T @ centred / len(rows))
@@ -46,7 +46,7 @@ class Projection:
         return cls(rows.mean(axis=0), np.asarray(directions * gains, np.float32))
 
     @classmethod
-    def standard(cls, rows: Floats, weight: float) -> "Projection":
+    def standard(cls, rows: Floats, weight: float) -> Projection:
         return cls(rows.mean(axis=0), np.diag(weight / (rows.std(axis=0) + 0.1)))
 
 

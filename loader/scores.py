@@ -12,7 +12,7 @@ from petrilens.loader.datasets.dataset import VOID, Mask
 from petrilens.vision.masks import cell_shares
 from petrilens.vision.sight import GRID, Sight
 
-Confusion = Mapping[tuple[str, str], float]
+type Confusion = Mapping[tuple[str, str], float]
 """How often the first word was right and the second was given."""
 
 NOTHING = ""

@@ -10,7 +10,7 @@ from petrilens.inference.context import neighbours
 from petrilens.kb.knowledge import SPATIAL, Relation
 from petrilens.vision.sight import Sight
 
-LabelledSight = tuple[Sight, Sequence[str | None]]
+type LabelledSight = tuple[Sight, Sequence[str | None]]
 """A photo, and the class of each of its regions, or None where it has none."""
 
 GEOMETRIC = tuple(relation for relation in SPATIAL if relation != "is_on")

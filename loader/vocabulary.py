@@ -28,7 +28,7 @@ class Vocabulary:
     new: tuple[Concept, ...]
 
     @classmethod
-    def of(cls, words: Iterable[str], knowledge: Knowledge, origin: str) -> "Vocabulary":
+    def of(cls, words: Iterable[str], knowledge: Knowledge, origin: str) -> Vocabulary:
         """Concepts of the same `origin` are made anew, as loading a name again replaces them."""
         kept = {name: c for name, c in knowledge.concepts.items() if c.origin != origin}
         lexicon = Lexicon(concept for concept in kept.values() if concept.kind != "attribute")

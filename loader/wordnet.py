@@ -32,7 +32,7 @@ def wordnet_branch(root: str, base: Knowledge) -> Knowledge:
     return base.plus(graft.items)
 
 
-def _english_wordnet() -> "Wordnet":
+def _english_wordnet() -> Wordnet:
     try:
         import wn
     except ImportError as error:
@@ -49,7 +49,7 @@ def _english_wordnet() -> "Wordnet":
     raise KnowledgeError("no English WordNet is installed; run `python -m wn download oewn:2024`")
 
 
-def _sense(wordnet: "Wordnet", root: str) -> "Synset":
+def _sense(wordnet: Wordnet, root: str) -> Synset:
     word, _, number = (part.strip() for part in root.partition("#"))
     nouns = word and (wordnet.synsets(word, "n") or wordnet.synsets(normalise(word), "n"))
     if not nouns:
@@ -67,7 +67,7 @@ def _sense(wordnet: "Wordnet", root: str) -> "Synset":
     raise KnowledgeError(f"say which sense of {word!r} you mean: {choices}")
 
 
-def _branch(top: "Synset", root: str) -> dict["Synset", list["Synset"]]:
+def _branch(top: Synset, root: str) -> dict[Synset, list[Synset]]:
     """The kinds directly under each synset, from the top down. Named individuals are no kinds."""
     kinds: dict[Synset, list[Synset]] = {}
     queue = [top]
@@ -83,7 +83,7 @@ def _branch(top: "Synset", root: str) -> dict["Synset", list["Synset"]]:
 class _Graft:
     """Collects the new items, so that no word gets a second meaning and `is_a` gets no cycle."""
 
-    def __init__(self, wordnet: "Wordnet", base: Knowledge, topic: str) -> None:
+    def __init__(self, wordnet: Wordnet, base: Knowledge, topic: str) -> None:
         self.items: list[Item] = []
         self._wordnet, self._topic = wordnet, topic
         self._lexicon = Lexicon(base.concepts.values())
@@ -94,7 +94,7 @@ class _Graft:
             self._parents[statement.subject].append(statement.object)
         self._old_parents = {name: list(parents) for name, parents in self._parents.items()}
 
-    def known(self, synset: "Synset") -> str | None:
+    def known(self, synset: Synset) -> str | None:
         """The concept that has one of these words in this sense: a toy dog is no toy."""
         for lemma in synset.lemmas():
             name = self._lexicon.find(lemma)
@@ -118,7 +118,7 @@ class _Graft:
                 return name
         return None
 
-    def name(self, synset: "Synset", *, is_leaf: bool) -> str:
+    def name(self, synset: Synset, *, is_leaf: bool) -> str:
         """The concept for `synset`, which is made if it is new."""
         if name := self._lexicon.find(_qualified(synset)) or self.known(synset):
             return name
@@ -147,7 +147,7 @@ class _Graft:
         return is_free
 
 
-def _qualified(synset: "Synset") -> str:
+def _qualified(synset: Synset) -> str:
     """A name for a synset whose words all mean something else already."""
     parents = [word for parent in synset.get_related("hypernym") for word in parent.lemmas()]
     return " ".join([*synset.lemmas()[:1], *parents[:1]])

@@ -54,7 +54,7 @@ def docker_runs():
 
     try:
         return docker.from_env(timeout=5).info()["OSType"] == "linux"
-    except (docker.errors.DockerException, OSError):
+    except docker.errors.DockerException, OSError:
         return False
 
 

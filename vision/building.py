@@ -31,8 +31,8 @@ SAMPLE_TEXTS = (
     "a photo of a red fire engine.", "a photo of a street sign.", "ein altes haus", "東京タワー",
 )  # fmt: skip
 
-Feed = Mapping[str, Floats]
-Wiring = Callable[[Tower], dict[str, str]]
+type Feed = Mapping[str, Floats]
+type Wiring = Callable[[Tower], dict[str, str]]
 """Adds a graph's nodes to a tower, and names its outputs."""
 
 

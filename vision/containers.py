@@ -13,7 +13,7 @@ from PIL.TiffImagePlugin import ImageFileDirectory_v2 as Directory
 from petrilens.vision.formats import Container, container_of
 from petrilens.vision.opening import head_of
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 """An offset in the file and a length."""
 
 MAX_DIRECTORIES = 64
@@ -34,7 +34,7 @@ def image_data(file: BinaryIO) -> Iterator[bytes]:
     size = file.seek(0, SEEK_END)
     try:
         spans = list(_FINDERS[container](file, size)) if container in _FINDERS else []
-    except (struct.error, SyntaxError, ValueError, TypeError, LookupError, OverflowError):
+    except struct.error, SyntaxError, ValueError, TypeError, LookupError, OverflowError:
         spans = []
     if not 0 < sum(length for _, length in spans) <= size:
         spans = [(0, size)]

@@ -8,7 +8,7 @@ from skimage.color import rgb2lab
 
 from petrilens.vision.sight import DESCRIPTORS, GRID, NO_REGION, PATCH_HEIGHTS, SIDE, Floats, Pixels
 
-Doubles = NDArray[np.float64]
+type Doubles = NDArray[np.float64]
 
 SAMPLES_PER_CELL = 2
 """Colour is sampled this many times along each side of a raster cell."""

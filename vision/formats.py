@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-Container = Literal["jpeg", "png", "webp", "gif", "bmp", "heif", "tiff", "raw", "cr3", "raf"]
+type Container = Literal["jpeg", "png", "webp", "gif", "bmp", "heif", "tiff", "raw", "cr3", "raf"]
 
 MAX_PIXELS = 250_000_000
 """Above the 200 megapixels of the largest phone sensors."""

@@ -19,7 +19,7 @@ from petrilens.vision.sight import (
 )
 from petrilens.vision.spreading import spread_backdrops
 
-Indices = NDArray[np.intp]
+type Indices = NDArray[np.intp]
 
 MAX_REGIONS = 14
 """It bounds what a photo takes on disk."""
@@ -79,7 +79,7 @@ def _split(classes: Indices) -> Indices:
     class_of = np.zeros(len(sizes), np.intp)
     class_of[pieces] = classes
     spare = MAX_REGIONS - len(np.unique(class_of))
-    first: dict[int, int] = {}
+    first: dict[np.intp, int] = {}
     region_of = np.zeros(len(sizes), np.intp)
     count = 0
     for piece in np.argsort(-sizes, kind="stable"):

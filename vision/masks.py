@@ -1,15 +1,11 @@
 """Between coarse rasters of labels and masks at a photo's own size."""
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from scipy.ndimage import uniform_filter
 
 from petrilens.vision.sight import Floats, Pixels
-
-_Label = TypeVar("_Label", bound=np.integer)
 
 WINDOW = 7
 """The side of the guided filter's window, in raster cells."""
@@ -23,7 +19,7 @@ SAMPLES = 4
 STRIP_PIXELS = 1 << 18
 
 
-def refine(pixels: Pixels, labels: NDArray[_Label]) -> NDArray[_Label]:
+def refine[Label: np.integer](pixels: Pixels, labels: NDArray[Label]) -> NDArray[Label]:
     """The raster `labels` at the size of `pixels`, with borders moved onto the photo's edges.
 
     This is a guided filter. Around each cell, each label's mask is fitted as a linear function of

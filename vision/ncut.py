@@ -14,7 +14,7 @@ from skimage.segmentation import slic
 from petrilens.vision.descriptors import Doubles, describe, sample_colours, to_lab
 from petrilens.vision.sight import DIMENSIONS, GRID, NO_REGION, Pixels, Sight
 
-Indices = NDArray[np.intp]
+type Indices = NDArray[np.intp]
 
 MODEL = "normalized-cut-1"
 

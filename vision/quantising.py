@@ -20,11 +20,11 @@ class Inputs:
     mean: Floats
 
     @classmethod
-    def of(cls, rows: Floats) -> "Inputs":
+    def of(cls, rows: Floats) -> Inputs:
         return cls(rows.min(axis=0), rows.max(axis=0), rows.mean(axis=0))
 
     @classmethod
-    def joined(cls, samples: "list[Inputs]") -> "Inputs":
+    def joined(cls, samples: list[Inputs]) -> Inputs:
         return cls(
             np.min([sample.low for sample in samples], axis=0),
             np.max([sample.high for sample in samples], axis=0),

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Pixels = NDArray[np.uint8]
-Setting = Literal["default", "classic"]
+type Floats = NDArray[np.float32]
+type Pixels = NDArray[np.uint8]
+type Setting = Literal["default", "classic"]
 
 GRID = 56
 """Masks are stored on a GRID × GRID raster stretched over the upright photo."""

@@ -17,7 +17,7 @@ from petrilens.vision.sight import DIMENSIONS, Floats
 HEADS = 12
 FUSED = "com.microsoft"
 
-Weights = Mapping[str, Floats]
+type Weights = Mapping[str, Floats]
 
 
 class Tower:

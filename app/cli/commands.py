@@ -27,7 +27,7 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="URL", help="Run on the Dask cluster with this scheduler.")
 ]
 
-Command = Callable[Concatenate[Terminal, ...], None]
+type Command = Callable[Concatenate[Terminal, ...], None]
 
 
 def _shared(

@@ -51,7 +51,7 @@ def _quoted(argument: str) -> str:
     return f'"{argument}"' if sys.platform == "win32" else shlex.quote(argument)
 
 
-def tour(terminal: Terminal, library: "Library", folder: Path) -> None:
+def tour(terminal: Terminal, library: Library, folder: Path) -> None:
     from petrilens.demo import QUERIES, shipped_photos
 
     photos = shipped_photos(folder)
@@ -65,7 +65,7 @@ def tour(terminal: Terminal, library: "Library", folder: Path) -> None:
         _account_for(terminal, library, match.path, QUERIES[0])
 
 
-def classic_tour(terminal: Terminal, library: "Library", folder: Path) -> None:
+def classic_tour(terminal: Terminal, library: Library, folder: Path) -> None:
     from petrilens.demo import CLASSIC_QUERIES, landscapes
 
     dataset, photos = landscapes(folder)
@@ -83,7 +83,7 @@ def classic_tour(terminal: Terminal, library: "Library", folder: Path) -> None:
     _account_for(terminal, library, photo, "outdoor")
 
 
-def _recognition(terminal: Terminal, library: "Library", photo: Path) -> None:
+def _recognition(terminal: Terminal, library: Library, photo: Path) -> None:
     from petrilens.demo import recognition
 
     index, region = max(enumerate(library.show(photo).regions), key=lambda pair: pair[1].truth)
@@ -96,7 +96,7 @@ def _recognition(terminal: Terminal, library: "Library", photo: Path) -> None:
     terminal.table(map(firing, steps), indent="  ")
 
 
-def _relations(terminal: Terminal, library: "Library") -> None:
+def _relations(terminal: Terminal, library: Library) -> None:
     from petrilens.kb.knowledge import SPATIAL, TRAINING_PREFIX
 
     knowledge = library.knowledge()
@@ -112,7 +112,7 @@ def _relations(terminal: Terminal, library: "Library") -> None:
     terminal.table(rows, indent="  ")
 
 
-def _search(terminal: Terminal, library: "Library", queries: Sequence[str]) -> None:
+def _search(terminal: Terminal, library: Library, queries: Sequence[str]) -> None:
     for query in queries:
         matches = list(library.search(query))
         lines = [f"  {match.truth:.2f}  {match.path.name}" for match in matches] or ["  (nothing)"]
@@ -120,7 +120,7 @@ def _search(terminal: Terminal, library: "Library", queries: Sequence[str]) -> N
         terminal.emit(result, "", f"$ petrilens search {_quoted(query)}", *lines)
 
 
-def _account_for(terminal: Terminal, library: "Library", photo: Path, concept: str) -> None:
+def _account_for(terminal: Terminal, library: Library, photo: Path, concept: str) -> None:
     terminal.say("", f"$ petrilens show {photo.name}")
     print_photo(terminal, library.show(photo))
     terminal.say("", f"$ petrilens explain {photo.name} {concept}")

@@ -18,7 +18,7 @@ Query = Annotated[str | None, typer.Option(help="Only the photos that match this
 Target = Annotated[Path, typer.Argument(help="Where to write.", readable=False)]
 
 
-def _report(terminal: Terminal, report: "ExportReport", verb: str = "Wrote") -> None:
+def _report(terminal: Terminal, report: ExportReport, verb: str = "Wrote") -> None:
     for skipped in report.skipped:
         terminal.warn(f"Skipped {skipped.path}: {skipped.reason}")
     line = f"{verb} {count(len(report.written), 'file')} for {count(report.photos, 'photo')}"

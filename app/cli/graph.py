@@ -41,7 +41,7 @@ def _parameter(text: str) -> tuple[str, object]:
         raise UsageError(f"--param takes NAME=VALUE, not {text!r}.")
     try:
         return name, json.loads(value, parse_constant=str, parse_int=_integer)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return name, value
 
 

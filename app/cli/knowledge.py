@@ -95,5 +95,5 @@ def relate(terminal: Terminal, first: ConceptArgument, second: ConceptArgument) 
         terminal.warn(f"'{first}' and '{second}' reach nothing in common.")
 
 
-def _sentence(path: Sequence["Relation"]) -> str:
+def _sentence(path: Sequence[Relation]) -> str:
     return " ".join([path[0].subject, *(f"--{link.relation}--> {link.object}" for link in path)])

@@ -132,7 +132,7 @@ def show(
         terminal.warn(IF_MOVED)
 
 
-def print_photo(terminal: Terminal, photo: "Photo", min_truth: float = MIN_TRUTH) -> None:
+def print_photo(terminal: Terminal, photo: Photo, min_truth: float = MIN_TRUTH) -> None:
     facts = [f"{photo.width} × {photo.height}"]
     facts += [f"{photo.taken:%Y-%m-%d %H:%M}"] if photo.taken else []
     facts += ["missing"] if photo.missing else []
@@ -144,7 +144,7 @@ def print_photo(terminal: Terminal, photo: "Photo", min_truth: float = MIN_TRUTH
         terminal.say(f"  Nothing reaches {min_truth:g}. --min-truth 0 shows weaker evidence.")
 
 
-def _listed(photo: "Photo", kind: str) -> str:
+def _listed(photo: Photo, kind: str) -> str:
     return ", ".join(
         f"{one.concept} {'(your word)' if one.source == 'user' else f'{one.truth:.2f}'}"
         for one in photo.annotations
@@ -152,7 +152,7 @@ def _listed(photo: "Photo", kind: str) -> str:
     )
 
 
-def _regions(photo: "Photo", min_truth: float) -> str:
+def _regions(photo: Photo, min_truth: float) -> str:
     """Each class with the third of the photo in which its surest region lies."""
     places: dict[str, str] = {}
     for region in sorted(photo.regions, key=lambda region: -region.truth):
@@ -174,7 +174,7 @@ def explain(
     print_explanation(terminal, terminal.library.explain(photo, " ".join(concept)))
 
 
-def print_explanation(terminal: Terminal, explained: "Explained") -> None:
+def print_explanation(terminal: Terminal, explained: Explained) -> None:
     terminal.emit(explained, f"{explained.concept}: {explained.truth:.2f}")
     terminal.table(map(firing, explained.steps), indent="  ")
     terminal.say(*(f"  {reason}" for reason in explained.missing))
@@ -185,7 +185,7 @@ def print_explanation(terminal: Terminal, explained: "Explained") -> None:
         )
 
 
-def firing(step: "Step") -> tuple[str, ...]:
+def firing(step: Step) -> tuple[str, ...]:
     tokens = ", ".join(f"{token:.2f}" for token in step.tokens)
     least = f"min({tokens})" if len(step.tokens) > 1 else tokens
     product = f"{least} × {step.weight:.2f} = {step.truth:.2f}"

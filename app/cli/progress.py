@@ -52,7 +52,7 @@ class ProgressDisplay:
         self._bar = None
 
 
-def _new_bar(task: str) -> "Progress":
+def _new_bar(task: str) -> Progress:
     from rich import progress
     from rich.console import Console
 

@@ -21,7 +21,7 @@ def effect(reinferred: int) -> str:
     return f"The annotations of {count(reinferred, 'photo')} changed."
 
 
-def pieces(changed: "Changed") -> str:
+def pieces(changed: Changed) -> str:
     return f"{changed.added:,} added, {changed.changed:,} changed, {changed.removed:,} removed"
 
 

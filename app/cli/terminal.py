@@ -41,10 +41,10 @@ class Terminal:
             sys.stdout.reconfigure(errors="backslashreplace")
 
     @cached_property
-    def library(self) -> "Library":
+    def library(self) -> Library:
         return self.open(self.folder)
 
-    def open(self, folder: Path | None, *, managed: bool = False) -> "Library":
+    def open(self, folder: Path | None, *, managed: bool = False) -> Library:
         from petrilens.library import Library
 
         library = Library(folder, progress=self.progress, warn=self.warn, managed=managed)
@@ -74,7 +74,12 @@ class Terminal:
     def table(self, rows: Iterable[tuple[str, ...]], indent: str = "") -> None:
         cells = [tuple(map(printable, row)) for row in rows]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        self.say(*(indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+        self.say(
+            *(
+                indent + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()
+                for row in cells
+            )
+        )
 
     def write(self, text: str) -> None:
         self.progress.clear()

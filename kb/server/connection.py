@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from threading import Lock
 from time import sleep
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from neo4j import READ_ACCESS, Driver, GraphDatabase, ManagedTransaction, Record, Result, Session
 from neo4j import exceptions as failures
@@ -16,8 +16,7 @@ from petrilens.kb.server.home import USER, Login
 from petrilens.kb.server.managed import ManagedServer
 from petrilens.progress import Progress, silent
 
-Row = dict[str, Any]
-_T = TypeVar("_T")
+type Row = dict[str, Any]
 
 _PAUSES = (0.0, 0.1, 0.3, 1.0, 2.0)
 """Seconds to wait before each new attempt at work that failed for a passing reason."""
@@ -43,7 +42,7 @@ def own_login() -> Login | None:
     )
 
 
-def connect(library: Path, progress: Progress = silent) -> "Graph":
+def connect(library: Path, progress: Progress = silent) -> Graph:
     """Open the library's graph. A wrong login shows at the first statement."""
     if login := own_login():
         return Graph(login)
@@ -71,7 +70,7 @@ class Graph:
     def write(self, text: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda transaction: _rows(transaction, text, parameters))
 
-    def transact(self, work: Callable[[ManagedTransaction], _T]) -> _T:
+    def transact[T](self, work: Callable[[ManagedTransaction], T]) -> T:
         """Commit all that `work` does, or none of it. It may be called more than once."""
         return self._attempt(lambda session: session.execute_write(work))
 
@@ -117,14 +116,14 @@ class Graph:
     def _session(self, **options: Any) -> Session:
         return self._driver.session(database=self.login.database, **options)
 
-    def _attempt(self, work: Callable[[Session], _T]) -> _T:
-        def in_session() -> _T:
+    def _attempt[T](self, work: Callable[[Session], T]) -> T:
+        def in_session() -> T:
             with self._session() as session:
                 return work(session)
 
         return self._retried(in_session)
 
-    def _retried(self, work: Callable[[], _T]) -> _T:
+    def _retried[T](self, work: Callable[[], T]) -> T:
         with self._translated():
             for pause in _PAUSES if self._server else _PAUSES[:3]:
                 uri = self.login.uri

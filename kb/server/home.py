@@ -55,7 +55,7 @@ class Home:
         """The last recorded run, whose processes may be long gone."""
         try:
             return Run(**json.loads(self.record.read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return None
 
     def java(self) -> psutil.Process | None:
@@ -73,7 +73,7 @@ class Home:
         try:
             process = psutil.Process(pid)
             ours = argument in process.cmdline() and self.folder.samefile(process.cwd())
-        except (psutil.Error, OSError):
+        except psutil.Error, OSError:
             return None
         return process if ours else None
 

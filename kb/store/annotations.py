@@ -13,7 +13,7 @@ from petrilens.kb.store.running import Transaction, run_rows
 TOLERANCE = 1e-5
 """Truths this near are the same: float32 sums vary that much with the size of a batch."""
 
-RegionClasses = Sequence[tuple[str | None, float | None]]
+type RegionClasses = Sequence[tuple[str | None, float | None]]
 
 
 @dataclass(frozen=True)

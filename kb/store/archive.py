@@ -19,7 +19,7 @@ KIND = "petrilens backup"
 MAX_LINE_BYTES = 1 << 30
 """Far above any batch that is written. A longer line is not a backup."""
 
-Line = dict[str, Any]
+type Line = dict[str, Any]
 
 _TEMPORAL: dict[str, Any] = {
     kind.__name__: kind for kind in (time.Date, time.Time, time.DateTime, time.Duration)

@@ -4,6 +4,7 @@ import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import batched
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,7 +15,7 @@ from petrilens.kb.store import meta
 from petrilens.kb.store.archive import Line, read_archive, tagged, write_archive
 from petrilens.kb.store.builtin import snapshot
 from petrilens.kb.store.pulling import pull
-from petrilens.kb.store.running import Transaction, batches, column, run
+from petrilens.kb.store.running import Transaction, column, run
 from petrilens.progress import Progress
 
 _NODES_A_BATCH = 1000
@@ -29,9 +30,9 @@ def dump(tx: Transaction, file: BinaryIO, progress: Progress) -> None:
 
 
 def _batches(tx: Transaction) -> Iterator[Line]:
-    for nodes in batches(tx.run(statement("backup/nodes")), _NODES_A_BATCH):
+    for nodes in batched(tx.run(statement("backup/nodes")), _NODES_A_BATCH):
         yield {"nodes": [[key, labels, tagged(values)] for key, labels, values in nodes]}
-    for arcs in batches(tx.run(statement("backup/relationships")), _RELATIONSHIPS_A_BATCH):
+    for arcs in batched(tx.run(statement("backup/relationships")), _RELATIONSHIPS_A_BATCH):
         yield {"arcs": [[start, kind, tagged(values), end] for start, kind, values, end in arcs]}
 
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from petrilens.kb.store.running import Transaction, column, run
 
-Verdicts = Mapping[str, bool | None]
+type Verdicts = Mapping[str, bool | None]
 """For one concept, each photo's id: confirmed (True), rejected (False) or neither (None)."""
 
 

@@ -21,7 +21,7 @@ CONTRADICTS = "contradicts"
 
 _KINDS_WITH_LOOKS = ("image", "scene", "derived")
 
-Properties = Mapping[str, Any]
+type Properties = Mapping[str, Any]
 
 
 def pull(tx: Transaction) -> Knowledge:

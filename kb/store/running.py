@@ -1,15 +1,13 @@
 """Running the named statements inside a transaction."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 from neo4j import ManagedTransaction, Record
 
 from petrilens.cypher import statement
 
 Transaction = ManagedTransaction
-_T = TypeVar("_T")
 
 
 def run(tx: Transaction, name: str, /, **parameters: Any) -> list[Record]:
@@ -25,10 +23,3 @@ def run_rows(tx: Transaction, name: str, rows: Sequence[object]) -> list[Record]
 def column(tx: Transaction, name: str, /, **parameters: Any) -> list[Any]:
     """The first value of each row."""
     return [record[0] for record in run(tx, name, **parameters)]
-
-
-def batches(items: Iterable[_T], size: int) -> Iterator[list[_T]]:
-    """`itertools.batched`, which Python 3.11 lacks."""
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch

@@ -32,7 +32,7 @@ from petrilens.loader.datasets.rasters import (
 from petrilens.loader.datasets.records import get, identifier, inside, length, whole, word
 from petrilens.loader.datasets.text import fault, quoted, some
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -190,4 +190,6 @@ def _read_segments(file: Path, indices: Mapping[int, int], orientation: int) -> 
     if (unlisted := values[segments[position] != values]).size:
         problem = f"segment {unlisted[0]} is not in the image's segments_info"
         raise fault(file, f"{problem}; export the masks and the JSON file together")
-    return upright(np.array([indices[s] for s in segments], np.int16)[position], orientation)
+    return upright(
+        np.array([indices[s] for s in segments.tolist()], np.int16)[position], orientation
+    )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 VOID = -1
 
-Mask = NDArray[np.int16]
+type Mask = NDArray[np.int16]
 """Each pixel's index in `Dataset.classes`, or VOID, laid over the upright photo."""
 
 
@@ -42,7 +42,7 @@ class DescribedPhoto:
         return frozenset(self.classes)
 
 
-LabelledPhoto = Sample | DescribedPhoto
+type LabelledPhoto = Sample | DescribedPhoto
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Legend:
     @classmethod
     def of(
         cls, names: Sequence[str], source: Path, colours: Mapping[int, int] | None = None
-    ) -> "Legend":
+    ) -> Legend:
         classes = real_classes(names, source)
         index = {name: i for i, name in enumerate(classes)}
         indices = np.full(max(65_536, len(names)), _UNLISTED, np.int16)

@@ -92,7 +92,7 @@ def _shapes(record: dict[str, Any], width: int, height: int, path: Path) -> tupl
             data = io.BytesIO(base64.b64decode(get(record, "mask", str)))
             with Image.open(data, formats=["PNG"]) as image:
                 return (Runs.of(decode(image, path) > 0, *points[0].astype(int).tolist()),)
-        except (OSError, SyntaxError, Image.DecompressionBombError):
+        except OSError, SyntaxError, Image.DecompressionBombError:
             raise ValueError("its mask is not a PNG image") from None
     if kind not in ("polygon", "oriented_rectangle", "rotation"):
         raise ValueError(f"the shape_type {quoted(kind)} is unknown")

@@ -12,8 +12,8 @@ from pycocotools import mask as coco_mask
 from petrilens.loader.datasets.dataset import VOID, Mask, Sample
 from petrilens.loader.datasets.rasters import check_size, quarter_turn, upright
 
-Cover = NDArray[np.bool_]
-Patch = tuple[int, int, Cover]
+type Cover = NDArray[np.bool_]
+type Patch = tuple[int, int, Cover]
 """The left and top of a shape, and the pixels that it covers from there."""
 
 
@@ -22,11 +22,11 @@ class Polygon:
     points: NDArray[np.float32]
 
     @classmethod
-    def of(cls, numbers: object, width: int, height: int) -> "Polygon":
+    def of(cls, numbers: object, width: int, height: int) -> Polygon:
         """From x, y, x, y... or from pairs. Raises ValueError with the reason."""
         try:
             points = np.asarray(numbers, np.float64).reshape(-1, 2)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             raise ValueError("its outline is not a list of x, y pairs") from None
         if not np.isfinite(points).all():
             raise ValueError("its outline has a coordinate that is no number")
@@ -57,7 +57,7 @@ class Runs:
     top: int = 0
 
     @classmethod
-    def of(cls, cover: Cover, left: int, top: int) -> "Runs":
+    def of(cls, cover: Cover, left: int, top: int) -> Runs:
         flat = cover.ravel("F")
         edges = np.flatnonzero(np.diff(flat, prepend=False))
         lengths = np.diff(edges, prepend=0, append=flat.size).astype(np.int32)
@@ -71,7 +71,7 @@ class Runs:
         return left, top, cover[: max(height - top, 0), : max(width - left, 0)]
 
 
-Shape = Polygon | Runs
+type Shape = Polygon | Runs
 
 
 @dataclass(frozen=True)

@@ -48,5 +48,5 @@ def read_json(path: Path) -> Any:
     except json.JSONDecodeError as error:
         problem = f"is not valid JSON ({error.msg}, column {error.colno}); correct it there"
         raise fault(path, problem, error.lineno) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise fault(path, "has nesting or numbers that no annotation file has") from None
