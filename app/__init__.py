@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from petrilens.errors import PetrilensError
     from petrilens.library import Library
-    from petrilens.matches import Match, Results
     from petrilens.results import (
         Activity,
         Annotated,
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
         ShownRegion,
         Status,
     )
+    from petrilens.search.matches import Match, Results
 
 __all__ = [
     "Activity",
@@ -49,8 +49,8 @@ __all__ = [
 _HOMES = {
     "Library": "library",
     "PetrilensError": "errors",
-    "Match": "matches",
-    "Results": "matches",
+    "Match": "search.matches",
+    "Results": "search.matches",
 }
 
 if not TYPE_CHECKING:

@@ -12,17 +12,17 @@ from petrilens.results import MIN_TRUTH
 
 if TYPE_CHECKING:
     from petrilens import results
-    from petrilens.exporting import ExportReport
-    from petrilens.inference.inheritance import Property
-    from petrilens.inference.intersection import Meeting
+    from petrilens.export.records import ExportReport
+    from petrilens.export.selection import Selection
+    from petrilens.inference.ontology.inheritance import Property
+    from petrilens.inference.ontology.intersection import Meeting
     from petrilens.kb.check import Problem
     from petrilens.kb.knowledge import Knowledge
     from petrilens.kb.server.managed import ManagedServer
     from petrilens.kb.store.photos import PhotoFacts
     from petrilens.loader.scores import Evaluation
-    from petrilens.matches import Match, Results
     from petrilens.results import PhotoRef
-    from petrilens.supplying import Supply
+    from petrilens.search.matches import Match, Results
     from petrilens.vision.sight import Pixels
 
 _log = logging.getLogger("petrilens")
@@ -77,8 +77,8 @@ class Library:
 
         `exclude` holds globs that the library remembers, until they are given in `unexclude`.
         """
-        from petrilens.annotating import annotate, remember_exclusions
-        from petrilens.scanning import scan
+        from petrilens.files.scanner import scan
+        from petrilens.ingest.annotate import annotate, remember_exclusions
 
         roots = [_path(path) for path in _several(paths)]
         scan(roots)  # Refuses a wrong path before a server is started.
@@ -90,7 +90,7 @@ class Library:
 
     def infer(self) -> results.Inferred:
         """Reason again about every photo from its stored regions. No photo is read."""
-        from petrilens.inferring import infer
+        from petrilens.reason.refresh import infer
 
         return infer(self._space.prepared())
 
@@ -103,7 +103,7 @@ class Library:
         sort: str = "truth",
     ) -> Results:
         """All matches, the truest first, or with `sort="date"` the newest."""
-        from petrilens.searching import search
+        from petrilens.search.query import search
 
         graph, progress = self._space.ready().graph, self._space.progress
         return search(
@@ -118,7 +118,7 @@ class Library:
 
     def photos(self, *, limit: int | None = None) -> list[Match]:
         """Every photo, the newest first."""
-        from petrilens.searching import newest
+        from petrilens.search.query import newest
 
         return newest(self._space.ready().graph, limit)
 
@@ -133,13 +133,13 @@ class Library:
         self, photo_ids: Iterable[str], *, min_truth: float = MIN_TRUTH, limit: int = 20
     ) -> list[tuple[str, int]]:
         """The concepts that most of the photos have, with their counts."""
-        from petrilens.searching import related
+        from petrilens.search.query import related
 
         return related(self._space.ready().graph, photo_ids, min_truth=min_truth, limit=limit)
 
     def copy(self, paths: Sequence[Path], folder: PathLike) -> list[Path]:
         """Copy photos into one folder. A name that is taken gets a number."""
-        from petrilens.copying import copy_photos
+        from petrilens.search.copies import copy_photos
 
         return copy_photos(paths, _path(folder), self._space.progress, self._space.warn)
 
@@ -147,30 +147,30 @@ class Library:
         self, photo: PhotoRef, *, min_truth: float = MIN_TRUTH, top: int | None = None
     ) -> results.Photo:
         """What is in a photo, and where. `top` keeps only the annotations that tell most."""
-        from petrilens.showing import show
+        from petrilens.view.photo import show
 
-        shown, sight = show(self._space.ready().graph, photo, _truth(min_truth))
+        shown, features = show(self._space.ready().graph, photo, _truth(min_truth))
         if top is None:
             return shown
-        from petrilens.telling import most_telling
+        from petrilens.view.salience import most_salient
 
-        return most_telling(self._space, shown, sight, top)
+        return most_salient(self._space, shown, features, top)
 
     def labels(self, photo: PhotoRef) -> Pixels:
         """A square raster over the upright photo: each cell's index in `show(photo).regions`."""
-        from petrilens.showing import show
+        from petrilens.view.photo import show
 
         return show(self._space.ready().graph, photo, MIN_TRUTH)[1].labels
 
     def overlay(self, photo: PhotoRef, file: PathLike) -> None:
         """Save a picture of the photo with its regions and their classes drawn over it."""
-        from petrilens.overlaying import overlay
+        from petrilens.view.overlay import overlay
 
         overlay(self._space.ready().graph, photo, _path(file))
 
     def explain(self, photo: PhotoRef, concept: str) -> results.Explained:
         """The firings that lead to a concept, or what is missing."""
-        from petrilens.explaining import explain
+        from petrilens.view.explanation import explain
 
         return explain(self._space.ready(), photo, concept)
 
@@ -185,25 +185,25 @@ class Library:
         instance: bool = False,
     ) -> results.Changed:
         """Add a concept that looks like its name or, given photos, like them."""
-        from petrilens.teaching import teach
+        from petrilens.edit.teaching import teach
 
         return teach(self._space.prepared(), concept, _several(photos), is_a, instance)
 
     def confirm(self, concept: str, photos: PhotoRef | Iterable[PhotoRef]) -> results.Changed:
         """Say that the photos show the concept. They also become its examples."""
-        from petrilens.teaching import correct
+        from petrilens.edit.teaching import correct
 
         return correct(self._space.prepared(), concept, _several(photos), True)
 
     def reject(self, concept: str, photos: PhotoRef | Iterable[PhotoRef]) -> results.Changed:
         """Say that the photos do not show the concept."""
-        from petrilens.teaching import correct
+        from petrilens.edit.teaching import correct
 
         return correct(self._space.prepared(), concept, _several(photos), False)
 
     def undo(self) -> results.Changed:
         """Take back the last `teach`, `confirm`, `reject` or import."""
-        from petrilens.changing import undo
+        from petrilens.edit.changes import undo
 
         return undo(self._space.prepared())
 
@@ -215,48 +215,48 @@ class Library:
 
     def concepts(self, *, min_truth: float = MIN_TRUTH) -> list[results.ConceptSummary]:
         """Every concept that a photo can have, with its parents and its number of photos."""
-        from petrilens.upkeep import concepts
+        from petrilens.admin.status import concepts
 
         return concepts(self._space.ready(), _truth(min_truth))
 
     def import_knowledge(self, file: PathLike) -> results.Changed:
         """Apply a YAML file, whole or not at all."""
-        from petrilens.loader.ontology import read_knowledge
+        from petrilens.loader.ontology.files import read_knowledge
 
         return self._import(lambda old: read_knowledge(_path(file), old))
 
     def import_wordnet(self, root: str) -> results.Changed:
         """Add all the kinds of a WordNet noun."""
-        from petrilens.loader.wordnet import wordnet_branch
+        from petrilens.loader.ontology.wordnet import wordnet_branch
 
         return self._import(lambda old: wordnet_branch(root, old))
 
     def _import(self, edit: Callable[[Knowledge], Knowledge]) -> results.Changed:
-        from petrilens.changing import change
+        from petrilens.edit.changes import change
 
         return change(self._space.prepared(), "kb import", edit=edit)
 
     def export_knowledge(self) -> str:
         """The knowledge as YAML that `import_knowledge` reads."""
-        from petrilens.loader.ontology import write_knowledge
+        from petrilens.loader.ontology.files import write_knowledge
 
         return write_knowledge(self.knowledge())
 
     def check(self) -> list[Problem]:
         """Cycles, dangling names, truths out of range and contradictions."""
-        from petrilens.upkeep import problems
+        from petrilens.admin.status import problems
 
         return problems(self._space.prepared())
 
     def describe(self, concept: str) -> list[Property]:
         """What a concept is, and what it inherits."""
-        from petrilens.inference.inheritance import describe
+        from petrilens.inference.ontology.inheritance import describe
 
         return describe(self.knowledge(), concept)
 
     def relate(self, first: str, second: str) -> list[Meeting]:
         """The concepts that both reach."""
-        from petrilens.inference.intersection import relate
+        from petrilens.inference.ontology.intersection import relate
 
         return relate(self.knowledge(), first, second)
 
@@ -271,13 +271,13 @@ class Library:
         scheduler: str | None = None,
     ) -> results.Loaded:
         """Train on labelled photos. The same name replaces, and another adds."""
-        from petrilens.training import load
+        from petrilens.train.training_sets import load
 
         return load(self._space, _path(dataset), name, classic, scheduler)
 
     def unload(self, name: str) -> results.Loaded:
         """Remove a training set, and the concepts that only it needed."""
-        from petrilens.training import unload
+        from petrilens.train.training_sets import unload
 
         return unload(self._space.prepared(), name)
 
@@ -294,9 +294,9 @@ class Library:
         scheduler: str | None = None,
     ) -> Evaluation:
         """Score the built-in knowledge plus the training given here. It needs no Neo4j."""
-        from petrilens.evaluating import evaluate
-        from petrilens.loader.datasets.reading import read_dataset
-        from petrilens.runner import Runner
+        from petrilens.evaluate.evaluation import evaluate
+        from petrilens.loader.datasets.layouts import read_dataset
+        from petrilens.parallel.runner import Runner
 
         return evaluate(
             read_dataset(_path(dataset)),
@@ -321,25 +321,25 @@ class Library:
         dry_run: bool = False,
     ) -> ExportReport:
         """Merge the annotations, as keywords, into sidecars beside the photos."""
-        from petrilens.exporting_xmp import export_xmp
+        from petrilens.export.xmp import export_xmp
 
-        return export_xmp(self._supply(query, min_truth), style=style, dry_run=dry_run)
+        return export_xmp(self._selection(query, min_truth), style=style, dry_run=dry_run)
 
     def export_csv(
         self, file: PathLike, *, query: str | None = None, min_truth: float = MIN_TRUTH
     ) -> ExportReport:
         """Write the annotations as a table."""
-        from petrilens.exporting_csv import export_csv
+        from petrilens.export.csv import export_csv
 
-        return export_csv(self._supply(query, min_truth), _path(file))
+        return export_csv(self._selection(query, min_truth), _path(file))
 
     def export_coco(
         self, file: PathLike, *, query: str | None = None, min_truth: float = MIN_TRUTH
     ) -> ExportReport:
         """Write the regions as COCO JSON."""
-        from petrilens.exporting_coco import export_coco
+        from petrilens.export.coco import export_coco
 
-        return export_coco(self._supply(query, min_truth), _path(file), min_truth=min_truth)
+        return export_coco(self._selection(query, min_truth), _path(file), min_truth=min_truth)
 
     def export_masks(
         self,
@@ -350,15 +350,15 @@ class Library:
         min_truth: float = MIN_TRUTH,
     ) -> ExportReport:
         """Write an index mask for each photo, over the names in the file `classes`."""
-        from petrilens.exporting_masks import export_masks
+        from petrilens.export.masks import export_masks
 
         names = None if classes is None else _path(classes)
-        return export_masks(self._supply(query, min_truth), _path(folder), names)
+        return export_masks(self._selection(query, min_truth), _path(folder), names)
 
-    def _supply(self, query: str | None, min_truth: float) -> Supply:
-        from petrilens.supplying import Supply
+    def _selection(self, query: str | None, min_truth: float) -> Selection:
+        from petrilens.export.selection import Selection
 
-        return Supply(self._space.ready(), query, _truth(min_truth))
+        return Selection(self._space.ready(), query, _truth(min_truth))
 
     # The graph
 
@@ -367,7 +367,7 @@ class Library:
     ) -> list[dict[str, Any]]:
         """Run Cypher, or one of the named queries. The rows hold only what JSON can."""
         from petrilens.cypher.named import named_queries
-        from petrilens.plain import plain
+        from petrilens.json_values import plain
 
         graph, named = self._space.prepared().graph, named_queries().get(query.strip())
         run = graph.autocommit if write else graph.read
@@ -375,13 +375,13 @@ class Library:
 
     def subgraph(self, concept: str) -> Any:
         """A concept and what leads to it, as a py2neo `Subgraph`. It needs the py2neo extra."""
-        from petrilens.subgraph import subgraph
+        from petrilens.view.subgraph import subgraph
 
         return subgraph(self._space.ready().graph, concept)
 
     def browser_url(self) -> str:
         """An address that opens Neo4j Browser on this library, once."""
-        from petrilens.browser import browser_url
+        from petrilens.admin.browser import browser_url
 
         return browser_url(self._space.prepared().graph, self.folder, self._space.progress)
 
@@ -396,19 +396,19 @@ class Library:
 
     def status(self, *, check_files: bool = True) -> results.Status:
         """What the library holds. `check_files` first asks the disks which files are missing."""
-        from petrilens.upkeep import status
+        from petrilens.admin.status import status
 
         return status(self._space.ready(), check_files)
 
     def activity(self) -> list[results.Activity]:
         """Where each running `annotate` stands, in this process or another. It reads no graph."""
-        from petrilens.activity import FOLDER, running
+        from petrilens.ingest.activity import FOLDER, running
 
         return running(self.folder / FOLDER)
 
     def forget(self, paths: PathLike | Iterable[PathLike]) -> int:
         """Remove the photos at or below the paths, and keep them out. Returns how many."""
-        from petrilens.removing import forget
+        from petrilens.admin.removal import forget
 
         count = forget(self._space.prepared(), [_path(path) for path in _several(paths)])
         self._space.ready()
@@ -416,13 +416,13 @@ class Library:
 
     def missing(self) -> list[results.Missing]:
         """The photos that `prune` would remove."""
-        from petrilens.removing import missing_photos
+        from petrilens.admin.removal import missing_photos
 
         return missing_photos(self._space.prepared())
 
     def prune(self, photos: Iterable[results.Missing] | None = None) -> int:
         """Remove all missing photos, or those given that are still missing. Returns how many."""
-        from petrilens.removing import prune
+        from petrilens.admin.removal import prune
 
         count = prune(self._space.prepared(), photos)
         self._space.ready()
@@ -430,13 +430,13 @@ class Library:
 
     def backup(self, file: PathLike) -> int:
         """Write the whole library into one private file. Returns the number of photos."""
-        from petrilens.upkeep import backup
+        from petrilens.admin.backup import backup
 
         return backup(self._space.prepared(), _path(file))
 
     def restore(self, file: PathLike) -> int:
         """Fill this library, which must be empty, from a backup. Returns the number of photos."""
-        from petrilens.upkeep import restore
+        from petrilens.admin.backup import restore
 
         return restore(self._space, _path(file))
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from petrilens.files.scanner import Skipped
     from petrilens.inference.findings import Step
-    from petrilens.scanning import Skipped
 
 MIN_TRUTH = 0.5
 """The cut-off from which people see annotations. Weaker ones are stored for ranking."""

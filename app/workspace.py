@@ -10,14 +10,14 @@ from petrilens.kb.server.connection import Graph, connect
 from petrilens.kb.server.managed import ManagedServer
 from petrilens.kb.store import meta
 from petrilens.kb.store.meta import Meta
-from petrilens.loader.builtin import builtin_digest, builtin_knowledge
+from petrilens.loader.ontology.builtin import builtin_digest, builtin_knowledge
 from petrilens.progress import Progress
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
     from petrilens.kb.knowledge import Knowledge
-    from petrilens.reasoning import Reasoning
+    from petrilens.reason.reasoning import Reasoning
 
 _LOADING = "Loading the built-in knowledge"
 
@@ -76,7 +76,7 @@ class Workspace:
         return FileLock(self.subfolder("locks") / f"{name}.lock")
 
     def knowledge(self) -> Knowledge:
-        from petrilens.kb.store.pulling import pull
+        from petrilens.kb.store.knowledge import pull
 
         return self.graph.transact(pull)
 
@@ -94,10 +94,10 @@ class Workspace:
 
     def ready(self) -> Self:
         """Prepared, and with the inference done that an interrupted command still owed."""
-        if self._prepare().unsettled:
-            from petrilens.inferring import settle_if_abandoned
+        if self._prepare().stale:
+            from petrilens.reason.refresh import refresh_if_abandoned
 
-            settle_if_abandoned(self)
+            refresh_if_abandoned(self)
         return self
 
     def _prepare(self) -> Meta:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from figures import Figure, main
 
-from petrilens.evaluating import evaluate
+from petrilens.evaluate.evaluation import evaluate
 from petrilens.loader.datasets.dataset import Dataset
-from petrilens.loader.datasets.reading import read_dataset
+from petrilens.loader.datasets.layouts import read_dataset
 from petrilens.loader.scores import Evaluation
 
 MOST_CALIBRATION_ERROR = 0.07

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from petrilens.parallel.runner import cores
 from petrilens.progress import silent
-from petrilens.runner import cores
-from petrilens.vision.building import read_weights
-from petrilens.vision.checkpoint import WEIGHTS, fetch
 from petrilens.vision.runtime import Session
-from petrilens.vision.tokens import LAYERS, patch_rows
-from petrilens.vision.towers import Tower
+from petrilens.vision.siglip.build import read_weights
+from petrilens.vision.siglip.checkpoint import WEIGHTS, fetch
+from petrilens.vision.siglip.tokens import LAYERS, patch_rows
+from petrilens.vision.siglip.towers import Tower
 
 TRIAL_PHOTOS = 20
 

@@ -26,12 +26,11 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.naive_bayes import GaussianNB
 from threadpoolctl import threadpool_limits
 
-from petrilens.identity import pixel_id
-from petrilens.inference.classic import ClassicRecogniser
+from petrilens.files.identity import pixel_id
+from petrilens.inference.recognisers.classic import ClassicRecogniser
 from petrilens.kb.knowledge import Knowledge
-from petrilens.loader.classic_training import ClassicOptions, labelled_regions, train_classic
 from petrilens.loader.datasets.dataset import VOID, Mask
-from petrilens.loader.datasets.reading import read_dataset
+from petrilens.loader.datasets.layouts import read_dataset
 from petrilens.loader.folds import assign_folds
 from petrilens.loader.scores import (
     CalibrationTally,
@@ -40,19 +39,20 @@ from petrilens.loader.scores import (
     confusion_of,
     majority_labels,
 )
-from petrilens.loader.spatial import LabelledSight
-from petrilens.painting import paint
-from petrilens.vision.decoding import read_picture
-from petrilens.vision.ncut import keep_large, see_classic
-from petrilens.vision.sight import DIMENSIONS, GRID, Floats, Pixels, Sight
+from petrilens.loader.training.classic import ClassicOptions, labelled_regions, train_classic
+from petrilens.loader.training.spatial import LabelledRegions
+from petrilens.view.segmentation import paint
+from petrilens.vision.io.decoding import read_picture
+from petrilens.vision.regions.ncut import classic_regions, keep_large
+from petrilens.vision.sight import DIMENSIONS, GRID, Floats, Pixels, RegionFeatures
 
 FOLDS = 10
 STOCK_EVERY = 4
 """Stock scikit-image is slow, so it is compared on every fourth photo."""
 
-type Model = tuple[Sequence[str], Callable[[Sight], Floats]]
+type Model = tuple[Sequence[str], Callable[[RegionFeatures], Floats]]
 """The classes that a model knows, and its token on each of them for each region."""
-type Learner = Callable[[Sequence[LabelledSight]], Model]
+type Learner = Callable[[Sequence[LabelledRegions]], Model]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +88,8 @@ def _read(folder: Path) -> tuple[Sequence[str], list[Photo]]:
 
 
 def _accuracy(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Figure]:
-    sights = [see_classic(photo.pixels) for photo in photos]
-    scores = _cross_validate(_net, classes, photos, sights)
+    photo_features = [classic_regions(photo.pixels) for photo in photos]
+    scores = _cross_validate(_net, classes, photos, photo_features)
     yield Figure("MSRC-21 classic, 10 folds: region accuracy", scores.regions, least=0.35)
     yield Figure("MSRC-21 classic, 10 folds: pixel accuracy", scores.pixels)
     yield Figure("MSRC-21 classic, 10 folds: calibration error of tokens", scores.calibration_error)
@@ -103,7 +103,7 @@ def _accuracy(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Figur
         "random forest instead": partial(_baseline, RandomForestClassifier(random_state=0)),
     }
     for name, learner in others.items():
-        scores = _cross_validate(learner, classes, photos, sights)
+        scores = _cross_validate(learner, classes, photos, photo_features)
         yield Figure(f"MSRC-21 classic, {name}: region accuracy", scores.regions)
         yield Figure(f"MSRC-21 classic, {name}: pixel accuracy", scores.pixels)
 
@@ -113,14 +113,16 @@ def _against_stock(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[
     results = []
     for photo in photos:
         with suppress(ArpackError):
-            results.append((photo, *_timed(see_classic, photo), *_timed(_see_stock, photo)))
+            results.append((photo, *_timed(classic_regions, photo), *_timed(_see_stock, photo)))
     yield Figure("Photos on which stock scikit-image fails", len(photos) - len(results))
     photos, ours, our_times, stock, stock_times = zip(*results, strict=True)
     our_time, stock_time = fmean(our_times), fmean(stock_times)
     yield Figure("Classic segmenting and describing: CPU ms a photo", our_time)
     yield Figure("Stock scikit-image: CPU ms a photo", stock_time)
     yield Figure("Classic speed over stock scikit-image", stock_time / our_time, least=5)
-    mine, theirs = (_cross_validate(_net, classes, photos, sights) for sights in (ours, stock))
+    mine, theirs = (
+        _cross_validate(_net, classes, photos, photo_features) for photo_features in (ours, stock)
+    )
     subset = f"{len(photos)} MSRC-21 photos"
     yield Figure(f"{subset}, stock segments: region accuracy", theirs.regions)
     yield Figure(f"{subset}, stock segments: pixel accuracy", theirs.pixels)
@@ -128,42 +130,47 @@ def _against_stock(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[
     yield Figure(f"{subset}, our segments: pixel accuracy", mine.pixels, round(theirs.pixels, 3))
 
 
-def _timed(see: Callable[[Pixels], Sight], photo: Photo) -> tuple[Sight, float]:
+def _timed(see: Callable[[Pixels], RegionFeatures], photo: Photo) -> tuple[RegionFeatures, float]:
     start = time.process_time()
     return see(photo.pixels), 1000 * (time.process_time() - start)
 
 
-def _net(photos: Sequence[LabelledSight], options: ClassicOptions | None = None) -> Model:
+def _net(photos: Sequence[LabelledRegions], options: ClassicOptions | None = None) -> Model:
     recogniser = ClassicRecogniser(Knowledge(train_classic("msrc21", photos, options)))
     return recogniser.classes, recogniser.tokens
 
 
-def _baseline(classifier: Any, photos: Sequence[LabelledSight]) -> Model:
+def _baseline(classifier: Any, photos: Sequence[LabelledRegions]) -> Model:
     classifier.fit(*labelled_regions(photos))
-    return classifier.classes_.tolist(), lambda sight: classifier.predict_proba(sight.descriptors)
+    return classifier.classes_.tolist(), lambda features: classifier.predict_proba(
+        features.descriptors
+    )
 
 
 def _cross_validate(
-    learner: Learner, classes: Sequence[str], photos: Sequence[Photo], sights: Sequence[Sight]
+    learner: Learner,
+    classes: Sequence[str],
+    photos: Sequence[Photo],
+    photo_features: Sequence[RegionFeatures],
 ) -> Scores:
-    seen = [(p, s, majority_labels(s, p.mask)) for p, s in zip(photos, sights, strict=True)]
+    seen = [(p, s, majority_labels(s, p.mask)) for p, s in zip(photos, photo_features, strict=True)]
     regions: Counter[tuple[str, str]] = Counter()
     pixels: Counter[tuple[str, str]] = Counter()
     calibration = CalibrationTally()
     for fold in range(FOLDS):
         known, tokens_of = learner(
             [
-                (sight, [None if label == VOID else classes[label] for label in labels])
-                for photo, sight, labels in seen
+                (features, [None if label == VOID else classes[label] for label in labels])
+                for photo, features, labels in seen
                 if photo.fold != fold
             ]
         )
         values = np.array([classes.index(name) for name in known])
-        for photo, sight, labels in (item for item in seen if item[0].fold == fold):
-            tokens = tokens_of(sight)
+        for photo, features, labels in (item for item in seen if item[0].fold == fold):
+            tokens = tokens_of(features)
             given = values[tokens.argmax(axis=1)]
             regions += confusion_of(labels, given, classes)
-            pixels += confusion_of(photo.mask, paint(photo.pixels, sight.labels, given), classes)
+            pixels += confusion_of(photo.mask, paint(photo.pixels, features.labels, given), classes)
             scored = labels != VOID
             right = labels[scored, None] == values
             calibration.add(zip(tokens[scored].flat, right.flat, strict=True))
@@ -171,7 +178,7 @@ def _cross_validate(
     return Scores(accuracy(regions) or 0.0, accuracy(pixels) or 0.0, error or 0.0)
 
 
-def _see_stock(pixels: Pixels) -> Sight:
+def _see_stock(pixels: Pixels) -> RegionFeatures:
     """slic and cut_normalized as in scikit-image's own example, then regionprops."""
     superpixels = slic(pixels, compactness=30, n_segments=400, start_label=1)
     graph = rag_mean_color(pixels, superpixels, mode="similarity")
@@ -181,7 +188,7 @@ def _see_stock(pixels: Pixels) -> Sight:
     descriptors = np.array([_stock_descriptors(r, *labels.shape) for r in regions], np.float32)
     rows, columns = (((np.arange(GRID) + 0.5) * side / GRID).astype(int) for side in labels.shape)
     vectors = np.zeros((0, DIMENSIONS), dtype=np.int8)
-    return Sight("classic", "stock", labels[np.ix_(rows, columns)], descriptors, vectors)
+    return RegionFeatures("classic", "stock", labels[np.ix_(rows, columns)], descriptors, vectors)
 
 
 def _stock_descriptors(region: Any, height: int, width: int) -> NDArray[np.float64]:

@@ -12,11 +12,11 @@ from figures import Figure, main
 from PIL import Image
 from transformers import AutoModel, AutoProcessor
 
-from petrilens.observing import Glancer
 from petrilens.progress import silent
-from petrilens.vision.checkpoint import REPOSITORY, REVISION, WEIGHTS, fetch, model_folder
+from petrilens.sources.extraction import Embedder
 from petrilens.vision.sight import unit
-from petrilens.vision.words import PROMPT, embed_query
+from petrilens.vision.siglip.checkpoint import REPOSITORY, REVISION, WEIGHTS, fetch, model_folder
+from petrilens.vision.siglip.text import PROMPT, embed_query
 
 EACH = 25
 FOLDERS = ("animals", "corel5k/test/images", "msrc21/test/images", "siftflow/test/images")
@@ -41,7 +41,7 @@ def run(data: Path) -> Iterator[Figure]:
         for photo in photos[:: len(photos) // EACH][:EACH]:
             inputs = processor(images=Image.open(photo).convert("RGB"), return_tensors="pt")
             original = model.vision_model(inputs["pixel_values"]).pooler_output[0].numpy()
-            cosines.append(unit(original) @ unit(Glancer()(photo).vector))
+            cosines.append(unit(original) @ unit(Embedder()(photo).vector))
     yield Figure(f"Image tower, {len(cosines)} photos: mean cosine", np.mean(cosines), least=0.99)
     yield Figure(f"Image tower, {len(cosines)} photos: least cosine", np.min(cosines))
     texts = [PROMPT.format(phrase).lower() for phrase in PHRASES]

@@ -17,13 +17,13 @@ from figures import Figure, main
 from PIL import Image
 
 from petrilens.errors import PetrilensError
-from petrilens.identity import photo_id, pixel_id
+from petrilens.files.identity import photo_id, pixel_id
 from petrilens.kb.knowledge import Knowledge
-from petrilens.keywords import read_sidecar, user_keywords
 from petrilens.loader.datasets.text import read_json
-from petrilens.loader.ontology import MAX_BYTES, read_knowledge
-from petrilens.vision.decoding import read_picture
-from petrilens.vision.formats import MAX_FILE_BYTES
+from petrilens.loader.ontology.files import MAX_BYTES, read_knowledge
+from petrilens.vision.io.decoding import read_picture
+from petrilens.vision.io.formats import MAX_FILE_BYTES
+from petrilens.xmp.keywords import read_sidecar, user_keywords
 
 MEMORY_BYTES = 3 * 2**30
 CPU_SECONDS = 60

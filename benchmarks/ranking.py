@@ -9,10 +9,10 @@ from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
 from petrilens import Library
-from petrilens.observing import Glancer
-from petrilens.runner import Runner
-from petrilens.vision.sight import Floats, Glance, unit
-from petrilens.vision.words import embed_query
+from petrilens.parallel.runner import Runner
+from petrilens.sources.extraction import Embedder
+from petrilens.vision.sight import Floats, PatchEmbeddings, unit
+from petrilens.vision.siglip.text import embed_query
 
 
 class Rankings:
@@ -21,8 +21,10 @@ class Rankings:
     def __init__(self, library: Library, photos: Sequence[Path]) -> None:
         self.photos = photos
         self._library = library
-        glances = (glance for _, glance in Runner().map(Glancer(), photos))
-        self._vectors = unit(np.array([g.vector for g in glances if isinstance(g, Glance)]))
+        embedded = (embeddings for _, embeddings in Runner().map(Embedder(), photos))
+        self._vectors = unit(
+            np.array([g.vector for g in embedded if isinstance(g, PatchEmbeddings)])
+        )
         self._embed = cache(embed_query)
 
     def among(self, names: Collection[str]) -> np.ndarray:

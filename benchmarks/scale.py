@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from figures import DATA, Figure, report
-from scale_replay import real_photos, replay, stored_sights, tiny_path
+from scale_replay import real_photos, replay, stored_features, tiny_path
 from scale_searches import plans, processes, searches, seconds
 
 from petrilens import Library
@@ -70,9 +70,9 @@ class Trial:
 
     def _grow(self, size: int) -> Iterator[Figure]:
         self._library.annotate(self._real)
-        sights = stored_sights(self._space, self._real)
+        photo_features = stored_features(self._space, self._real)
         if numbers := range(self.size(), size):
-            took = seconds(lambda: replay(self._space, sights, self._files, numbers))
+            took = seconds(lambda: replay(self._space, photo_features, self._files, numbers))
             yield Figure("reasoning and writing, photos/s", len(numbers) / took)
         [row] = self._library.cypher("MATCH (a:Annotation) RETURN count(a) AS annotations")
         yield Figure("annotations a photo", row["annotations"] / size)

@@ -9,14 +9,14 @@ import numpy as np
 from PIL import Image
 from threadpoolctl import threadpool_limits
 
-from petrilens.committing import Committer
-from petrilens.identity import path_to_text, photo_id, pixel_id
+from petrilens.files.identity import path_to_text, photo_id, pixel_id
+from petrilens.ingest.committer import Committer
 from petrilens.kb.store import photos
 from petrilens.kb.store.files import File
 from petrilens.kb.store.photos import NewPhoto
-from petrilens.reasoning import Rereader
-from petrilens.stored import pack_sight, region_shapes, unpack_sight
-from petrilens.vision.sight import DESCRIPTORS, Sight, quantise, unit
+from petrilens.reason.packing import pack_features, region_shapes, unpack_features
+from petrilens.reason.reasoning import Annotator
+from petrilens.vision.sight import DESCRIPTORS, RegionFeatures, quantise, unit
 from petrilens.workspace import Workspace
 
 SOURCES = ("animals", "siftflow/train/images", "corel5k/train/images")
@@ -37,46 +37,50 @@ def real_photos(data: Path, count: int) -> list[Path]:
     return chosen
 
 
-def stored_sights(workspace: Workspace, paths: Sequence[Path]) -> list[Sight]:
+def stored_features(workspace: Workspace, paths: Sequence[Path]) -> list[RegionFeatures]:
     ids = list(map(photo_id, paths))
     stored = workspace.graph.transact(lambda tx: photos.read_photos(tx, ids))
-    return [unpack_sight(photo.sight) for photo in stored]
+    return [unpack_features(photo.features) for photo in stored]
 
 
-def replay(workspace: Workspace, sights: Sequence[Sight], folder: Path, numbers: range) -> None:
+def replay(
+    workspace: Workspace, photo_features: Sequence[RegionFeatures], folder: Path, numbers: range
+) -> None:
     """Commit a photo for each number, as `annotate` does with what the model saw."""
-    with threadpool_limits(1), Committer(Rereader(workspace, appearance=True)) as committer:
-        for number, sight in zip(numbers, variations(sights, numbers), strict=True):
+    with threadpool_limits(1), Committer(Annotator(workspace, appearance=True)) as committer:
+        for number, features in zip(numbers, variations(photo_features, numbers), strict=True):
             path = _tiny_file(folder, number)
             status, photo = path.stat(), photo_id(path)
             taken = (_FIRST_TAKEN + timedelta(hours=number)).isoformat()
-            seen = (pack_sight(sight), region_shapes(sight))
+            seen = (pack_features(features), region_shapes(features))
             committer.add(
                 [File(path_to_text(path), photo, status.st_size, status.st_mtime_ns, 0, ())],
                 NewPhoto(photo, pixel_id(path), 4032, 3024, taken, *seen),
             )
 
 
-def variations(sights: Sequence[Sight], numbers: range) -> Iterator[Sight]:
+def variations(
+    photo_features: Sequence[RegionFeatures], numbers: range
+) -> Iterator[RegionFeatures]:
     """Half of them are mirrored."""
     random = np.random.default_rng(numbers.start)
-    wholes = unit(np.array([sight.vectors[0] for sight in sights]))
-    regions = unit(np.concatenate([sight.vectors[1:] for sight in sights]))
+    wholes = unit(np.array([features.vectors[0] for features in photo_features]))
+    regions = unit(np.concatenate([features.vectors[1:] for features in photo_features]))
     for number in numbers:
-        sight = sights[number % len(sights)]
+        features = photo_features[number % len(photo_features)]
         others = [
             random.choice(wholes, (2, 1)),
-            random.choice(regions, (2, len(sight.vectors) - 1)),
+            random.choice(regions, (2, len(features.vectors) - 1)),
         ]
         towards, away = np.hstack(others)
-        vectors = quantise(unit(sight.vectors) + VARIATION * (towards - away))
-        yield replace(_mirrored(sight) if random.random() < 0.5 else sight, vectors=vectors)
+        vectors = quantise(unit(features.vectors) + VARIATION * (towards - away))
+        yield replace(_mirrored(features) if random.random() < 0.5 else features, vectors=vectors)
 
 
-def _mirrored(sight: Sight) -> Sight:
-    descriptors, x = sight.descriptors.copy(), DESCRIPTORS.index("x")
+def _mirrored(features: RegionFeatures) -> RegionFeatures:
+    descriptors, x = features.descriptors.copy(), DESCRIPTORS.index("x")
     descriptors[:, x] = 1 - descriptors[:, x]
-    return replace(sight, labels=sight.labels[:, ::-1], descriptors=descriptors)
+    return replace(features, labels=features.labels[:, ::-1], descriptors=descriptors)
 
 
 def tiny_path(folder: Path, number: int) -> Path:

@@ -12,7 +12,7 @@ from figures import Figure, main, scratch_library
 from mask_queries import STRUCTURED, Query, derive_queries, read_queries
 from ranking import Rankings, average_precision, returned_precision
 
-from petrilens.loader.datasets.reading import read_dataset
+from petrilens.loader.datasets.layouts import read_dataset
 from petrilens.vision.sight import Floats
 
 type Targets = dict[str, float]

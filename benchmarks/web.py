@@ -9,7 +9,7 @@ from figures import Figure, main, scratch_library
 from playwright.sync_api import Page, sync_playwright
 
 from petrilens import Library
-from petrilens.removing import THUMBNAILS
+from petrilens.admin.removal import THUMBNAILS
 from petrilens.web.server import Server
 
 TARGET_SECONDS = 0.5

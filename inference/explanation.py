@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from petrilens.inference.evidence import Evidence
 from petrilens.inference.findings import Explanation, Step
-from petrilens.inference.net import Flags, Net, Transition
-from petrilens.inference.semantics import LAMBDA
+from petrilens.inference.net.petri import Flags, Net, Transition
+from petrilens.inference.net.semantics import LAMBDA
+from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.vision.sight import Floats
 
 SHOWN_FROM = 0.5

@@ -52,7 +52,7 @@ class RegionClass:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Annotations:
     """All that is concluded of one photo: annotations above λ, best first, and region classes."""
 
     annotations: tuple[Annotation, ...]

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
-from petrilens.vision.descriptors import Doubles
+from petrilens.vision.regions.descriptors import Doubles
 from petrilens.vision.sight import Pixels
 
 WIDTH, HEIGHT = 160, 120

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from petrilens.loader.datasets.dataset import VOID, Mask
-from petrilens.vision.masks import cell_shares
-from petrilens.vision.sight import GRID, Sight
+from petrilens.vision.regions.masks import cell_shares
+from petrilens.vision.sight import GRID, RegionFeatures
 
 type Confusion = Mapping[tuple[str, str], float]
 """How often the first word was right and the second was given."""
@@ -122,13 +122,13 @@ def choose_words(
     return {word: truth for word, truth in ranked[:top] if truth > 0 and truth >= (min_truth or 0)}
 
 
-def majority_labels(sight: Sight, mask: Mask) -> NDArray[np.intp]:
+def majority_labels(features: RegionFeatures, mask: Mask) -> NDArray[np.intp]:
     """The value that covers most of each region. That may be VOID."""
     present = np.flatnonzero(np.bincount(mask.ravel() + 1)[1:])
     compact = np.full(mask.max() + 2, VOID, np.int16)
     compact[present] = np.arange(len(present))
     shares = cell_shares(compact[mask], len(present), GRID)
-    cells = sight.labels.ravel() == np.arange(len(sight.descriptors))[:, None]
+    cells = features.labels.ravel() == np.arange(len(features.descriptors))[:, None]
     covered = cells @ np.column_stack([shares, 1 - shares.sum(axis=1)])
     return np.asarray(np.append(present, VOID)[covered.argmax(axis=1)])
 

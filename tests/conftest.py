@@ -3,14 +3,16 @@
 import os
 import secrets
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from repository import ROOT
 
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.server.home import Login
 from petrilens.kb.server.managed import ManagedServer
+
+pytest_plugins = ["library_fixtures"]
 
 IMAGE = "neo4j:5.26-community"
 DOWNLOAD_SETTINGS = {"PETRILENS_CACHE", "PETRILENS_MAVEN_MIRROR"}
@@ -24,6 +26,14 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that is given the test server has the marker for it."""
+    for item in items:
+        if "neo4j_env" in item.fixturenames:
+            item.add_marker("server")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -43,7 +53,7 @@ def isolated(tmp_path_factory):
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public datasets beside the repository."""
-    folder = Path(__file__).resolve().parents[2] / "shared"
+    folder = ROOT.parent / "shared"
     if not (folder / "data").is_dir():
         pytest.skip("the public datasets are not in ../shared")
     return folder

@@ -2,16 +2,13 @@
 
 import re
 import shlex
-from pathlib import Path
 
 import pytest
+from repository import ROOT
 from typer.main import get_command
 
 from petrilens.cli import app
 
-pytest_plugins = ["library_fixtures"]
-
-ROOT = Path(__file__).parents[1]
 PAGES = {
     page: page.read_text(encoding="utf-8") for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))
 }

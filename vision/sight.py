@@ -43,7 +43,7 @@ class Picture:
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
+class PatchEmbeddings:
     """One look at a photo, before any knowledge is applied.
 
     `pixels` are those that the model saw, `vector` is the photo's, and `patches` has a row for
@@ -56,7 +56,7 @@ class Glance:
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class RegionFeatures:
     """All that is stored of a photo's looks, and all that inference needs.
 
     `labels` is GRID × GRID and holds each cell's region. `descriptors` has a row for each region.

@@ -32,7 +32,7 @@ def demo(
 
     They go into a library of their own.
     """
-    from petrilens.demo import demo_folder
+    from petrilens.admin.demo import demo_folder
 
     folder = (folder or demo_folder(classic)).expanduser().absolute()
     library = terminal.open(folder / "library", managed=True)
@@ -52,7 +52,7 @@ def _quoted(argument: str) -> str:
 
 
 def tour(terminal: Terminal, library: Library, folder: Path) -> None:
-    from petrilens.demo import QUERIES, shipped_photos
+    from petrilens.admin.demo import QUERIES, shipped_photos
 
     photos = shipped_photos(folder)
     done = library.annotate(photos)
@@ -66,7 +66,7 @@ def tour(terminal: Terminal, library: Library, folder: Path) -> None:
 
 
 def classic_tour(terminal: Terminal, library: Library, folder: Path) -> None:
-    from petrilens.demo import CLASSIC_QUERIES, landscapes
+    from petrilens.admin.demo import CLASSIC_QUERIES, landscapes
 
     dataset, photos = landscapes(folder)
     loaded = library.load(dataset, name="landscapes", classic=True)
@@ -84,7 +84,7 @@ def classic_tour(terminal: Terminal, library: Library, folder: Path) -> None:
 
 
 def _recognition(terminal: Terminal, library: Library, photo: Path) -> None:
-    from petrilens.demo import recognition
+    from petrilens.admin.demo import recognition
 
     index, region = max(enumerate(library.show(photo).regions), key=lambda pair: pair[1].truth)
     steps = recognition(library.knowledge(), photo, index, region.concept or "")

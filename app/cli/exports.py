@@ -10,7 +10,7 @@ from petrilens.cli.terminal import Terminal, count
 from petrilens.results import MIN_TRUTH
 
 if TYPE_CHECKING:
-    from petrilens.exporting import ExportReport
+    from petrilens.export.records import ExportReport
 
 commands = group("Write the annotations for other tools.")
 

@@ -43,7 +43,7 @@ def export(
     """Write the knowledge as editable YAML."""
     text = terminal.library.export_knowledge()
     if file is not None:
-        from petrilens.atomic import write_atomically
+        from petrilens.files.atomic import write_atomically
 
         with write_atomically(file) as target:
             target.write(text.encode())

@@ -66,7 +66,7 @@ class Terminal:
         if self.json:
             import json
 
-            from petrilens.plain import plain
+            from petrilens.json_values import plain
 
             self.write(json.dumps(plain(result)) + "\n")
         self.say(*lines)

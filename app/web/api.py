@@ -10,8 +10,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from petrilens.errors import DatabaseError, PetrilensError, UnreadablePhotoError
+from petrilens.json_values import plain
 from petrilens.library import Library
-from petrilens.plain import plain
 from petrilens.results import MIN_TRUTH, PhotoId
 from petrilens.web import views
 from petrilens.web.outlines import outlines
@@ -32,14 +32,14 @@ Count = Annotated[int, Field(ge=0, le=10**9)]
 Truth = Annotated[float, Field(ge=0, le=1)]
 
 
-class Verdict(BaseModel):
+class PhotoScore(BaseModel):
     """The body of a confirmation or a rejection."""
 
     concept: str
     photos: list[Id]
 
 
-class Lesson(Verdict):
+class TrainingPhoto(PhotoScore):
     """The body of a request to teach."""
 
     is_a: str | None = None
@@ -147,15 +147,15 @@ def _teaching(library: Library) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.post("/confirm")
-    def confirm(verdict: Verdict) -> Response:
+    def confirm(verdict: PhotoScore) -> Response:
         return _json(library.confirm(verdict.concept, map(PhotoId, verdict.photos)))
 
     @router.post("/reject")
-    def reject(verdict: Verdict) -> Response:
+    def reject(verdict: PhotoScore) -> Response:
         return _json(library.reject(verdict.concept, map(PhotoId, verdict.photos)))
 
     @router.post("/teach")
-    def teach(lesson: Lesson) -> Response:
+    def teach(lesson: TrainingPhoto) -> Response:
         photos, parent = map(PhotoId, lesson.photos), lesson.is_a or None
         return _json(library.teach(lesson.concept, photos, is_a=parent, instance=lesson.instance))
 

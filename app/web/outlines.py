@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter
 from scipy.ndimage import distance_transform_edt, gaussian_filter
 from skimage.measure import approximate_polygon, find_contours
 
-from petrilens.vision.masks import refine
+from petrilens.vision.regions.masks import refine
 from petrilens.vision.sight import NO_REGION, Pixels
 
 SIDE = 280

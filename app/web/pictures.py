@@ -11,12 +11,12 @@ from pathlib import Path
 
 from PIL import Image
 
+from petrilens.admin.removal import THUMBNAILS
 from petrilens.errors import UnreadablePhotoError
-from petrilens.identity import text_to_path
+from petrilens.files.identity import text_to_path
 from petrilens.kb.store.photos import PhotoFacts
 from petrilens.library import Library
-from petrilens.removing import THUMBNAILS
-from petrilens.vision.decoding import read_picture
+from petrilens.vision.io.decoding import read_picture
 
 THUMBNAIL = (1200, 400)
 """A row of the grid, on a screen with two pixels to the point."""

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from petrilens.identity import path_to_text
-from petrilens.inference.inheritance import Property, describe
+from petrilens.files.identity import path_to_text
+from petrilens.inference.ontology.inheritance import Property, describe
 from petrilens.kb.knowledge import HIERARCHY, Concept, Contradiction, Knowledge, Relation, Rule
 from petrilens.kb.names import Lexicon
 from petrilens.library import Library
-from petrilens.matches import Results
 from petrilens.results import MIN_TRUTH, Photo
+from petrilens.search.matches import Results
 from petrilens.web.pictures import Pictures
 
 MOST_COUNTED = 5000

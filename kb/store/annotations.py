@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from petrilens.cypher import statement
 from petrilens.kb.server.connection import Graph
-from petrilens.kb.store.meta import StaleError
+from petrilens.kb.store.meta import ConflictError
 from petrilens.kb.store.photos import StoredAnnotation, StoredPhoto
-from petrilens.kb.store.running import Transaction, run_rows
+from petrilens.kb.store.transactions import Transaction, run_rows
 
 TOLERANCE = 1e-5
 """Truths this near are the same: float32 sums vary that much with the size of a batch."""
@@ -70,10 +70,10 @@ def rewrite(
 
 
 def write(tx: Transaction, rewrites: Sequence[Rewrite]) -> None:
-    """Under the lock. Raises `StaleError` if one of the photos was written since it was read."""
+    """Under the lock. Raises `ConflictError` if one of the photos was written since it was read."""
     stamps = [{"id": one.photo, "stamp": one.stamp} for one in rewrites]
     if len(run_rows(tx, "annotations/stamp", stamps)) < len(stamps):
-        raise StaleError
+        raise ConflictError
     deleted = [{"id": one.photo, "concepts": one.delete} for one in rewrites if one.delete]
     updated = [
         {"id": one.photo, "annotations": {new.concept: _values(new) for new in one.update}}

@@ -1,13 +1,13 @@
 """Keeping the built-in knowledge in the graph up to date."""
 
 from petrilens.kb.knowledge import Knowledge
-from petrilens.kb.revising import merge_builtin
+from petrilens.kb.revisions import merge_builtin
 from petrilens.kb.store import meta
-from petrilens.kb.store.applying import apply
 from petrilens.kb.store.corrections import count_corrections
+from petrilens.kb.store.differences import apply
+from petrilens.kb.store.knowledge import pull
 from petrilens.kb.store.packing import pack, unpack
-from petrilens.kb.store.pulling import pull
-from petrilens.kb.store.running import Transaction, column, run
+from petrilens.kb.store.transactions import Transaction, column, run
 
 
 def snapshot(tx: Transaction) -> Knowledge:
@@ -24,4 +24,4 @@ def install_builtin(tx: Transaction, builtin: Knowledge, digest: str) -> None:
     run(tx, "knowledge/put_snapshot", items=pack(builtin))
     meta.update(tx, builtin=digest)
     if merged != ours:
-        meta.unsettle(tx, everything=any(column(tx, "photos/ids", after="", limit=1)))
+        meta.mark_stale(tx, everything=any(column(tx, "photos/ids", after="", limit=1)))

@@ -6,7 +6,7 @@ renamed, and waits for one that is deleted.
 
 from collections.abc import Mapping, Sequence
 
-from petrilens.kb.store.running import Transaction, column, run
+from petrilens.kb.store.transactions import Transaction, column, run
 
 type Verdicts = Mapping[str, bool | None]
 """For one concept, each photo's id: confirmed (True), rejected (False) or neither (None)."""

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from petrilens.cypher import statement
 from petrilens.kb.server.connection import Graph
-from petrilens.kb.store.running import Transaction, column, run, run_rows
+from petrilens.kb.store.transactions import Transaction, column, run, run_rows
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 
-from petrilens.kb.store.running import Transaction, run
+from petrilens.kb.store.transactions import Transaction, run
 
 
 def _hash(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from petrilens.cypher import statement
 from petrilens.errors import DatabaseError
 from petrilens.kb.server.connection import Graph
-from petrilens.kb.store.running import Transaction, run
+from petrilens.kb.store.transactions import Transaction, run
 
 FORMAT = 2
 
@@ -25,12 +25,12 @@ MIGRATIONS: Mapping[int, Callable[[Graph], None]] = {1: _replace_annotation_inde
 """`MIGRATIONS[n]` turns format n into n + 1. It is run again if it was interrupted."""
 
 
-class StaleError(Exception):
+class ConflictError(Exception):
     """Another command wrote what this transaction relied on. Read it again and retry."""
 
 
 @dataclass(frozen=True)
-class Unsettled:
+class Stale:
     """Where the stored annotations may lag behind a change that is already committed."""
 
     everything: bool = False
@@ -49,7 +49,7 @@ class Meta:
     revision: str
     builtin: str
     exclude: tuple[str, ...]
-    unsettled: Unsettled
+    stale: Stale
     restoring: str | None
 
 
@@ -61,7 +61,7 @@ def _meta(properties: Mapping[str, Any]) -> Meta:
         revision=properties.get("revision", ""),
         builtin=properties.get("builtin", ""),
         exclude=tuple(properties.get("exclude", ())),
-        unsettled=Unsettled(
+        stale=Stale(
             properties.get("unsettled", False),
             frozenset(properties.get("unsettled_concepts", ())),
             frozenset(properties.get("unsettled_photos", ())),
@@ -139,7 +139,7 @@ def migrate(graph: Graph, meta: Meta) -> None:
         graph.write(statement("meta/update"), properties={"format": version + 1})
 
 
-def unsettle(
+def mark_stale(
     tx: Transaction,
     *,
     everything: bool = False,
@@ -147,7 +147,7 @@ def unsettle(
     photos: Iterable[str] = (),
 ) -> None:
     """Record, with the change itself, what must be inferred again, so that no crash loses it."""
-    owed = lock(tx).unsettled
+    owed = lock(tx).stale
     update(
         tx,
         revision=str(uuid.uuid4()),
@@ -157,7 +157,7 @@ def unsettle(
     )
 
 
-def settled(tx: Transaction, revision: str) -> None:
+def mark_fresh(tx: Transaction, revision: str) -> None:
     """Clear what was owed at `revision`. After a later change it all stays owed."""
     if lock(tx).revision == revision:
         update(tx, unsettled=None, unsettled_concepts=None, unsettled_photos=None)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from petrilens.cypher import statement
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import corrections, journal, meta
-from petrilens.kb.store.running import Transaction, column, run, run_rows
+from petrilens.kb.store.transactions import Transaction, column, run, run_rows
 
 _IDS_A_QUERY = 5000
 
 
 @dataclass(frozen=True)
-class PackedSight:
+class PackedFeatures:
     """A sight as stored. `layout` holds the label raster and the regions' descriptors."""
 
     setting: str
@@ -32,7 +32,7 @@ class NewPhoto:
     width: int
     height: int
     taken: str | None
-    sight: PackedSight
+    features: PackedFeatures
     regions: Sequence[tuple[bytes, Sequence[float]]]
 
 
@@ -68,7 +68,7 @@ class StoredPhoto:
 
     id: str
     stamp: int
-    sight: PackedSight
+    features: PackedFeatures
     keywords: Sequence[str]
     corrections: Mapping[str, bool]
     regions: Sequence[tuple[str | None, float | None]]
@@ -87,7 +87,7 @@ def put_photos(tx: Transaction, photos: Sequence[NewPhoto]) -> None:
 
 def _properties(photo: NewPhoto) -> dict[str, object]:
     own = {name: getattr(photo, name) for name in ("id", "pixel_id", "width", "height", "taken")}
-    return own | vars(photo.sight)
+    return own | vars(photo.features)
 
 
 def _regions(photo: NewPhoto) -> dict[str, object]:
@@ -103,7 +103,7 @@ def read_photos(tx: Transaction, ids: Sequence[str]) -> list[StoredPhoto]:
         StoredPhoto(
             row["id"],
             row["stamp"],
-            PackedSight(
+            PackedFeatures(
                 row["setting"], row["model"], row["vector"], row["region_vectors"], row["layout"]
             ),
             row["keywords"] or (),
@@ -115,11 +115,13 @@ def read_photos(tx: Transaction, ids: Sequence[str]) -> list[StoredPhoto]:
     ]
 
 
-def read_vectors(tx: Transaction, ids: Sequence[str]) -> list[tuple[str, PackedSight, list[str]]]:
+def read_vectors(
+    tx: Transaction, ids: Sequence[str]
+) -> list[tuple[str, PackedFeatures, list[str]]]:
     """Each photo's id, vectors and keywords: much less to read than all of it."""
     [rows] = column(tx, "photos/vectors", ids=ids)
     return [
-        (photo, PackedSight(setting, model, vector, regions), keywords or [])
+        (photo, PackedFeatures(setting, model, vector, regions), keywords or [])
         for photo, setting, model, vector, regions, keywords in rows
     ]
 
@@ -171,7 +173,7 @@ def delete_photos(tx: Transaction, ids: Sequence[str]) -> None:
     if not ids:
         return
     if concepts := corrections.corrected_concepts(tx, ids):
-        meta.unsettle(tx, concepts=concepts)
+        meta.mark_stale(tx, concepts=concepts)
     run(tx, "photos/delete", ids=ids)
     journal.trim(tx)
     meta.photos_changed(tx)

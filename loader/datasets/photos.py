@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from petrilens.loader.datasets.text import fault, quoted, some
-from petrilens.vision.formats import PHOTO_SUFFIXES
+from petrilens.vision.io.formats import PHOTO_SUFFIXES
 
 
 def _visible(name: str) -> bool:

@@ -10,10 +10,10 @@ from PIL import Image, ImageOps
 from petrilens.errors import UnreadablePhotoError
 from petrilens.loader.datasets.dataset import Mask
 from petrilens.loader.datasets.text import fault
-from petrilens.vision.decoding import read_picture
-from petrilens.vision.formats import is_raw
-from petrilens.vision.metadata import metadata_of
-from petrilens.vision.opening import open_image, open_photo
+from petrilens.vision.io.decoding import read_picture
+from petrilens.vision.io.formats import is_raw
+from petrilens.vision.io.metadata import metadata_of
+from petrilens.vision.io.opening import open_image, open_photo
 
 MAX_MASK_PIXELS = 80_000_000
 

@@ -1,0 +1,53 @@
+"""What a library holds: its counts, its concepts and their problems."""
+
+from collections import defaultdict
+
+from petrilens.files.presence import check_presence
+from petrilens.kb.check import Problem, check
+from petrilens.kb.knowledge import Training
+from petrilens.kb.store import annotations, meta, photos
+from petrilens.kb.store.corrections import count_corrections
+from petrilens.reason.refresh import dormant_corrections, waiting
+from petrilens.results import ConceptSummary, Status
+from petrilens.workspace import Workspace
+
+
+def status(workspace: Workspace, check_files: bool) -> Status:
+    graph = workspace.graph
+    if check_files:
+        check_presence(graph)
+    knowledge, state = workspace.knowledge(), graph.transact(meta.peek)
+    corrections = graph.transact(count_corrections)
+    return Status(
+        photos=photos.count_photos(graph),
+        missing=len(photos.missing_ids(graph)),
+        concepts=len(knowledge.concepts),
+        corrections=sum(corrections.values()),
+        dormant={name: n for name, n in corrections.items() if name not in knowledge.concepts},
+        trainings=tuple(training.name for training in knowledge.of(Training)),
+        exclude=state.exclude,
+        library=workspace.folder,
+        server=graph.login.uri,
+        format=state.format,
+    )
+
+
+def concepts(workspace: Workspace, min_truth: float) -> list[ConceptSummary]:
+    knowledge = workspace.knowledge()
+    counts = annotations.photo_counts(workspace.graph, min_truth)
+    parents = defaultdict(list)
+    for link in knowledge.relations("is_a"):
+        parents[link.subject].append(link.object)
+    return [
+        ConceptSummary(
+            name, one.kind, one.synonyms, tuple(parents[name]), one.origin, counts.get(name, 0)
+        )
+        for name, one in knowledge.concepts.items()
+        if one.kind != "attribute"
+    ]
+
+
+def problems(workspace: Workspace) -> list[Problem]:
+    """Those of the knowledge, and the corrections whose concept was deleted."""
+    dormant = dormant_corrections(workspace).items()
+    return [*check(workspace.knowledge()), *(Problem("dangling", waiting(*one)) for one in dormant)]

@@ -1,0 +1,1 @@
+"""The user's changes: teach, confirm, reject, import and undo."""

@@ -1,0 +1,1 @@
+"""`evaluate`: scores and reports on a labelled dataset."""

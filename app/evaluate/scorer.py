@@ -1,0 +1,129 @@
+"""Annotates one labelled photo as `annotate` would, and holds the result against its labels."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from petrilens.export.pixels import DETAIL_SIDE
+from petrilens.inference.findings import Annotation
+from petrilens.inference.reasoner import Reasoner
+from petrilens.loader.datasets.dataset import VOID, DescribedPhoto, LabelledPhoto, Sample
+from petrilens.loader.scores import accuracy, choose_words, confusion_of, majority_labels
+from petrilens.loader.training.vocabulary import keyword
+from petrilens.sources.extraction import see
+from petrilens.train.features import FeatureExtractor, View
+from petrilens.view.segmentation import paint
+from petrilens.vision.io.decoding import read_picture
+from petrilens.vision.sight import Floats, Pixels, RegionFeatures
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """How photos are scored.
+
+    `classes` are the dataset's, in the order of its mask values. `candidates` are the words that
+    may be given. Where words share a concept and so tie, the first in `preference` wins.
+    `salient` says whether the `top` words are those that tell most, or the truest.
+    """
+
+    classes: tuple[str, ...]
+    candidates: frozenset[str]
+    preference: tuple[str, ...]
+    concept_of: Mapping[str, str]
+    top: int | None
+    min_truth: float | None
+    salient: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoScore:
+    """One photo's outcome. `annotations` has each truth with whether it was right."""
+
+    labelled: frozenset[str]
+    given: Mapping[str, float]
+    annotations: tuple[tuple[float, bool], ...]
+    labels: Pixels
+    captions: tuple[str, ...]
+    regions: Counter[tuple[str, str]] = field(default_factory=Counter)
+    pixels: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    @property
+    def badness(self) -> float:
+        """From 0 to 1 by the share that is wrong; among equals, the surer mistake is worse."""
+        right = accuracy(self.pixels)
+        if right is None:
+            either = self.labelled | set(self.given)
+            right = len(self.labelled & set(self.given)) / len(either) if either else 1.0
+        wrong = (truth for word, truth in self.given.items() if word not in self.labelled)
+        return (1 - right) * (0.99 + 0.01 * max(wrong, default=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Gives the verdict on a photo. It can be sent to a worker."""
+
+    extractor: FeatureExtractor
+    reasoner: Reasoner
+    scheme: Scheme
+    word_vectors: Mapping[str, Floats]
+
+    def __call__(self, photo: LabelledPhoto) -> PhotoScore:
+        return self.viewed((photo, self.extractor(photo)))
+
+    def viewed(self, seen: tuple[LabelledPhoto, View]) -> PhotoScore:
+        photo, view = seen
+        scheme = self.scheme
+        features = view if isinstance(view, RegionFeatures) else see(view, self.reasoner)
+        (reading,) = self.reasoner.read([features])
+        found = {annotation.concept: annotation for annotation in reading.annotations}
+        words = [w for w in scheme.preference if scheme.concept_of[w] in found]
+        named = {w: found[scheme.concept_of[w]] for w in words if w in scheme.candidates}
+        given = {word: named[word].truth for word in self._choose(features, named)}
+        labelled = photo.words & scheme.candidates
+        right = {scheme.concept_of[word] for word in labelled}
+        concepts = sorted({scheme.concept_of[word] for word in named})
+        annotations = tuple((found[concept].truth, concept in right) for concept in concepts)
+        if isinstance(photo, Sample) and photo.mask is None:
+            captions = tuple(f"{item.concept} {item.truth:.2f}" for item in reading.regions)
+            return PhotoScore(labelled, given, annotations, features.labels, captions)
+        chosen = self._region_classes(features)
+        captions = tuple(scheme.classes[index] for index in chosen)
+        counts = self._confusions(photo, features, chosen)
+        return PhotoScore(labelled, given, annotations, features.labels, captions, *counts)
+
+    def _choose(self, features: RegionFeatures, named: Mapping[str, Annotation]) -> Iterable[str]:
+        scores = [annotation.truth for annotation in named.values()]
+        if self.scheme.salient and named:
+            vectors = np.array([self.word_vectors[word] for word in named])
+            words = list(map(keyword, named))
+            scores = self.reasoner.salience(features, [*named.values()], words, vectors).tolist()
+        ranked = dict(zip(named, scores, strict=True))
+        return choose_words(ranked, top=self.scheme.top, min_truth=self.scheme.min_truth)
+
+    def _region_classes(self, features: RegionFeatures) -> NDArray[np.intp]:
+        """The best of the dataset's classes in each region, as a mask value."""
+        scheme = self.scheme
+        truths = self.reasoner.region_truths(
+            features, [scheme.concept_of[w] for w in scheme.preference]
+        )
+        value_of = {word: value for value, word in enumerate(scheme.classes)}
+        return np.array([value_of[scheme.preference[i]] for i in truths.argmax(axis=1)], np.intp)
+
+    def _confusions(
+        self, photo: LabelledPhoto, features: RegionFeatures, chosen: NDArray[np.intp]
+    ) -> tuple[Counter[tuple[str, str]], Counter[tuple[str, str]]]:
+        classes = self.scheme.classes
+        if isinstance(photo, DescribedPhoto):
+            return Counter(zip(photo.classes, (classes[i] for i in chosen), strict=True)), Counter()
+        assert photo.mask is not None
+        mask = photo.mask()
+        if (mask == VOID).all():
+            return Counter(), Counter()
+        regions = confusion_of(majority_labels(features, mask), chosen, classes)
+        painted = paint(read_picture(photo.path, DETAIL_SIDE).pixels, features.labels, chosen)
+        given = Image.fromarray(painted).resize(mask.shape[::-1], Image.Resampling.NEAREST)
+        return regions, confusion_of(mask, np.asarray(given), classes)

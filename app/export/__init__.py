@@ -1,0 +1,1 @@
+"""The exports, one module a format."""

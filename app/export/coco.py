@@ -1,0 +1,72 @@
+"""`export coco`: regions as run-length masks with scores."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pycocotools import mask as rle
+
+from petrilens.errors import UnreadablePhotoError
+from petrilens.export.pixels import painted
+from petrilens.export.records import ExportedPhoto, ExportReport
+from petrilens.files.atomic import write_atomically
+from petrilens.files.identity import path_to_text
+from petrilens.files.scanner import Skipped
+
+type Record = dict[str, Any]
+
+
+def export_coco(
+    photos: Iterable[ExportedPhoto], file: Path, *, min_truth: float = 0.0
+) -> ExportReport:
+    """One annotation for each region whose class reaches `min_truth`.
+
+    Masks go to the file as they are made, so that memory holds one photo's.
+    """
+    images: list[Record] = []
+    categories: dict[str, int] = {}
+    skipped = []
+    count = 0
+    with write_atomically(file) as stream:
+        stream.write(b'{"info": {"description": "petrilens"}, "licenses": [], "annotations": [')
+        for photo in filter(lambda photo: photo.paths, photos):
+            try:
+                regions = list(_regions(photo, min_truth))
+            except UnreadablePhotoError as error:
+                skipped.append(Skipped(photo.paths[0], str(error)))
+                continue
+            images.append(_image(photo, len(images) + 1))
+            for concept, region in regions:
+                count += 1
+                category = categories.setdefault(concept, len(categories) + 1)
+                record = {"id": count, "image_id": len(images), "category_id": category, **region}
+                stream.write(f"{',' if count > 1 else ''}\n{json.dumps(record)}".encode())
+        names = [{"id": number, "name": name} for name, number in categories.items()]
+        stream.write(f'\n], "images": {json.dumps(images)},\n'.encode())
+        stream.write(f'"categories": {json.dumps(names)}}}\n'.encode())
+    return ExportReport(len(images), (file,), skipped=tuple(skipped))
+
+
+def _image(photo: ExportedPhoto, number: int) -> Record:
+    name = path_to_text(photo.paths[0])
+    taken = {"date_captured": photo.taken.isoformat(" ")} if photo.taken else {}
+    return {"id": number, "file_name": name, "width": photo.width, "height": photo.height, **taken}
+
+
+def _regions(photo: ExportedPhoto, min_truth: float) -> Iterator[tuple[str, Record]]:
+    labels = np.asfortranarray(painted(photo, np.arange(len(photo.regions)), deep=False))
+    for index, region in enumerate(photo.regions):
+        if not region.concept or region.truth < min_truth:
+            continue
+        runs = rle.encode((labels == index).view(np.uint8))
+        if area := int(rle.area(runs)):
+            record = {
+                "segmentation": {"size": runs["size"], "counts": runs["counts"].decode()},
+                "area": area,
+                "bbox": rle.toBbox(runs).tolist(),
+                "iscrowd": 0,
+                "score": round(float(region.truth), 4),
+            }
+            yield region.concept, record

@@ -1,0 +1,55 @@
+"""What the exports are given of each photo, and what they report."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from petrilens.files.scanner import Skipped
+from petrilens.inference.findings import RegionClass
+from petrilens.vision.sight import Floats, Pixels
+
+MISSING = "the photo is missing: connect its drive, or annotate the folder that it moved to"
+
+
+@dataclass(frozen=True)
+class ExportedAnnotation:
+    """One concept in one photo.
+
+    `ancestors` is one `is_a` chain from the most general concept down to the concept's parent.
+    """
+
+    concept: str
+    truth: float
+    kind: str
+    source: str
+    ancestors: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class ExportedPhoto:
+    """One photo, with the annotations that reach the export's cut-off, best first.
+
+    `paths` are its copies, the first being one that exists if any does. `labels` is the stored
+    raster of indices into `regions`. `region_truths` gives, for the names of any classes, the
+    truth of each in each region, as (regions, classes). Only COCO and masks need those three.
+    """
+
+    paths: tuple[Path, ...]
+    width: int
+    height: int
+    taken: datetime | None = None
+    annotations: tuple[ExportedAnnotation, ...] = ()
+    labels: Pixels | None = None
+    regions: tuple[RegionClass, ...] = ()
+    region_truths: Callable[[Sequence[str]], Floats] | None = None
+
+
+@dataclass(frozen=True)
+class ExportReport:
+    """How many photos an export wrote, the files that it made or changed, and what it left out."""
+
+    photos: int
+    written: tuple[Path, ...] = ()
+    unchanged: int = 0
+    skipped: tuple[Skipped, ...] = ()

@@ -1,0 +1,103 @@
+"""The library's photos in the form that the exports take, streamed in the order of their paths."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import batched
+from typing import TYPE_CHECKING
+
+from petrilens.export.records import ExportedAnnotation, ExportedPhoto
+from petrilens.files.identity import path_to_text
+from petrilens.inference.findings import RegionClass
+from petrilens.inference.ontology.inheritance import Arcs, arcs
+from petrilens.kb.store import files, photos
+from petrilens.results import Photo
+from petrilens.search.query import search
+from petrilens.view.photo import read_shown
+from petrilens.vision.sight import Floats, RegionFeatures
+from petrilens.workspace import Workspace
+
+if TYPE_CHECKING:
+    from petrilens.inference.reasoner import Reasoner
+
+_PHOTOS_A_QUERY = 200
+
+
+class Selection:
+    """The photos that match `query`, or all. It can be walked more than once."""
+
+    def __init__(self, workspace: Workspace, query: str | None, min_truth: float) -> None:
+        self._workspace, self._min_truth = workspace, min_truth
+        self._ids = photos.ids_by_path(workspace.graph) if query is None else self._matching(query)
+        parents = arcs(workspace.knowledge().relations("is_a"))
+        self._ancestors = cache(partial(_ancestors, parents))
+        self._reasoner_for = cache(self._build_reasoner)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __iter__(self) -> Iterator[ExportedPhoto]:
+        done = 0
+        for ids in batched(self._ids, _PHOTOS_A_QUERY):
+            read = partial(read_shown, ids=ids, min_truth=self._min_truth)
+            for photo, features in self._workspace.graph.transact(read):
+                yield self._exported(photo, features)
+                done += 1
+                self._workspace.progress("Exporting", done, len(self._ids))
+
+    def _matching(self, query: str) -> list[str]:
+        """By path, since one match can be both photos of a RAW and JPEG pair."""
+        graph, folder = self._workspace.graph, self._workspace.folder
+        found = search(
+            graph, folder, query, min_truth=self._min_truth, progress=self._workspace.progress
+        )
+        for note in found.notes:
+            self._workspace.warn(note)
+        paths = sorted(path_to_text(path) for match in found for path in match.paths)
+        known = (files.known_files(graph, batch) for batch in batched(paths, 5000))
+        return list(dict.fromkeys(file.photo for batch in known for file in batch.values()))
+
+    def _exported(self, photo: Photo, features: RegionFeatures) -> ExportedPhoto:
+        return ExportedPhoto(
+            paths=tuple(dict.fromkeys([photo.path, *photo.paths])),
+            width=photo.width,
+            height=photo.height,
+            taken=photo.taken,
+            annotations=tuple(
+                ExportedAnnotation(
+                    one.concept, one.truth, one.kind, one.source, self._ancestors(one.concept)
+                )
+                for one in photo.annotations
+            ),
+            labels=features.labels,
+            regions=tuple(RegionClass(one.concept or "", one.truth) for one in photo.regions),
+            region_truths=partial(self._region_truths, photo, features),
+        )
+
+    def _region_truths(
+        self, photo: Photo, features: RegionFeatures, words: Sequence[str]
+    ) -> Floats:
+        reasoner, concepts = self._reasoner_for(tuple(words))
+        corrections = dict.fromkeys(photo.confirmed, True) | dict.fromkeys(photo.rejected, False)
+        return reasoner.region_truths(features, concepts, corrections)
+
+    def _build_reasoner(self, words: tuple[str, ...]) -> tuple[Reasoner, list[str]]:
+        """Words mean what they would in `load`. One that is no concept looks like its name."""
+        from petrilens.loader.training.vocabulary import (
+            Vocabulary,
+        )  # Keywords and tables need neither.
+        from petrilens.reason.reasoning import current_reasoning
+
+        reasoning = current_reasoning(self._workspace)
+        vocabulary = Vocabulary.of(words, reasoning.knowledge, "")
+        for concept in vocabulary.new:
+            self._workspace.warn(f"'{concept.name}' is no concept, so it is matched by its name.")
+        reasoner = reasoning.reasoner_with(vocabulary.new, self._workspace.progress)
+        return reasoner, [vocabulary.concept_of[word] for word in words]
+
+
+def _ancestors(parents: Arcs, concept: str) -> tuple[str, ...]:
+    """One chain upward, by the surest parent at each step; the most general comes first."""
+    chain = [concept]
+    while links := [link for link in parents.get(chain[-1], ()) if link.object not in chain]:
+        chain.append(max(links, key=lambda link: link.truth).object)
+    return tuple(reversed(chain[1:]))

@@ -1,0 +1,37 @@
+"""`export xmp`: a sidecar beside every copy of every photo."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import get_args
+
+from petrilens.errors import PetrilensError, UsageError
+from petrilens.export.records import MISSING, ExportedPhoto, ExportReport
+from petrilens.files.scanner import Skipped
+from petrilens.xmp.merge import write_sidecar
+from petrilens.xmp.sidecars import Style
+
+
+def export_xmp(
+    photos: Iterable[ExportedPhoto], *, style: Style = "darktable", dry_run: bool = False
+) -> ExportReport:
+    """Write each photo's annotations, and take back those that it no longer has."""
+    if style not in get_args(Style):
+        raise UsageError(f"Unknown sidecar style {style!r}: use darktable or lightroom")
+    written: list[Path] = []
+    skipped: list[Skipped] = []
+    changed = unchanged = 0
+    for photo in photos:
+        hierarchies = [(*note.ancestors, note.concept) for note in photo.annotations]
+        copies = list(filter(os.path.isfile, photo.paths))
+        before = len(written), len(skipped)
+        if not copies:
+            skipped += [Skipped(path, MISSING) for path in photo.paths[:1]]
+        for path in copies:
+            try:
+                written += write_sidecar(path, hierarchies, style, dry_run)
+            except PetrilensError as error:
+                skipped.append(Skipped(path, str(error)))
+        changed += len(written) > before[0]
+        unchanged += (len(written), len(skipped)) == before
+    return ExportReport(changed, tuple(written), unchanged, tuple(skipped))

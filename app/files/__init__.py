@@ -1,0 +1,1 @@
+"""Photos as files: scanning, exclusion, identity, presence, and safe writing."""

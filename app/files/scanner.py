@@ -1,0 +1,175 @@
+"""Finding the photos under the paths that a user names. No one file or folder ends a scan."""
+
+import os
+import stat
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from petrilens.errors import PetrilensError
+from petrilens.files.exclusions import Exclusions
+from petrilens.files.identity import path_to_text
+from petrilens.files.junk import CACHE_TAG, NOT_PHOTOS, is_junk_file, is_junk_folder
+from petrilens.files.paths import real_path
+from petrilens.vision.io.formats import (
+    HEAD_BYTES,
+    PHOTO_SUFFIXES,
+    UNSUPPORTED_SUFFIXES,
+    container_of,
+)
+from petrilens.xmp.sidecars import Sidecars, split_name
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A file to read as a photo. `sidecar_mtime_ns` is its newest XMP sidecar's, or 0 for none."""
+
+    path: Path
+    size: int
+    mtime_ns: int
+    sidecar_mtime_ns: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A file or folder that may hold a photo and was not read."""
+
+    path: Path
+    reason: str
+
+
+def scan(
+    paths: Sequence[Path], exclude: Sequence[str] = (), ignore: Sequence[Path] = ()
+) -> Iterator[Found | Skipped]:
+    """Each photo once, in a fixed order. Paths are absolute, with links to folders resolved.
+
+    `exclude` holds the user's globs, and `ignore` folders of petrilens's own.
+    """
+    return _Walk(Exclusions(exclude), ignore).over([_root(path) for path in paths])
+
+
+def _root(path: Path) -> Path:
+    try:
+        path.expanduser().stat()
+    except FileNotFoundError:
+        raise PetrilensError(
+            f"{path_to_text(path)} does not exist: check the path, and that its drive is connected"
+        ) from None
+    except OSError as error:
+        raise PetrilensError(f"{path_to_text(path)} {_reason(error)}") from None
+    return real_path(path)
+
+
+def _reason(error: OSError) -> str:
+    return f"cannot be read: {(error.strerror or str(error)).lower()}"
+
+
+class _Walk:
+    def __init__(self, exclusions: Exclusions, ignore: Sequence[Path]) -> None:
+        self._exclusions = exclusions
+        self._ignored = set(map(real_path, ignore))
+        self._visited: set[Path] = set()
+        self._named: set[Path] = set()
+        self._linked: deque[Path] = deque()
+
+    def over(self, roots: list[Path]) -> Iterator[Found | Skipped]:
+        """Named files come first, so that the folders they lie in can leave them out."""
+        sidecars_in = cache(Sidecars.of)
+        for root in sorted(dict.fromkeys(roots), key=Path.is_dir):
+            if pattern := self._exclusions.covering(root):
+                yield Skipped(root, f"excluded by {pattern}")
+            elif root.is_dir():
+                yield from self._tree(root)
+            else:
+                self._named.add(root)
+                if found := _examine(root, sidecars_in(root.parent)):
+                    yield found
+                elif len(roots) == 1:  # Among many, it is what a shell made of a `*`.
+                    yield Skipped(root, "not a photo")
+        while self._linked:
+            target = self._linked.popleft()
+            if self._ignored.isdisjoint(target.parents) and not self._exclusions.covering(target):
+                yield from self._tree(target)
+
+    def _tree(self, root: Path) -> Iterator[Found | Skipped]:
+        waiting = [root]
+        while waiting:
+            folder = waiting.pop()
+            if folder in self._visited or folder in self._ignored:
+                continue
+            self._visited.add(folder)
+            try:
+                with os.scandir(folder) as listing:
+                    entries = {entry.name: entry for entry in listing}
+            except OSError as error:
+                yield Skipped(folder, _reason(error))
+                continue
+            if CACHE_TAG not in entries or folder == root:
+                files, folders = self._sort(folder, entries)
+                sidecars = Sidecars(folder, entries)
+                yield from filter(None, (_examine(file, sidecars) for file in files))
+                waiting += reversed(folders)
+
+    def _sort(
+        self, folder: Path, entries: dict[str, os.DirEntry[str]]
+    ) -> tuple[list[Path], list[Path]]:
+        """A folder's files and subfolders, less what is junk or excluded. Links wait their turn."""
+        files, folders = [], []
+        for name, entry in sorted(entries.items()):
+            if self._exclusions and self._exclusions.matching(entry.path):
+                continue
+            path = folder / name
+            if not _is_folder(entry):
+                if not (self._named and path in self._named):
+                    files.append(path)
+            elif is_junk_folder(name, folder.name):
+                continue
+            elif not _is_link(entry):
+                folders.append(path)
+            elif (target := real_path(path)) not in folder.parents:  # Upward is a loop.
+                self._linked.append(target)
+        return files, folders
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    """Windows also links folders by junctions, which Python does not count as symbolic links."""
+    if sys.platform == "win32":
+        tag = entry.stat(follow_symlinks=False).st_reparse_tag
+        if tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+            return True
+    return entry.is_symlink()
+
+
+def _examine(path: Path, sidecars: Sidecars) -> Found | Skipped | None:
+    """None for what is no photo. Only a file whose name does not tell is opened."""
+    name = path.name
+    suffix = split_name(name)[1].lower()
+    if suffix in NOT_PHOTOS or is_junk_file(name):
+        return None
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return Skipped(path, "not a regular file") if suffix in PHOTO_SUFFIXES else None
+        if suffix in PHOTO_SUFFIXES or _starts_as_photo(path):
+            return Found(path, status.st_size, status.st_mtime_ns, sidecars.mtime_ns(name))
+    except OSError as error:
+        dangling = isinstance(error, FileNotFoundError) and path.is_symlink()
+        return Skipped(path, "the link's target is missing" if dangling else _reason(error))
+    if suffix in UNSUPPORTED_SUFFIXES:
+        return Skipped(path, f"{suffix} images are not supported: save it as JPEG, PNG or TIFF")
+    return None
+
+
+def _starts_as_photo(path: Path) -> bool:
+    with path.open("rb", buffering=0) as file:
+        return container_of(file.read(HEAD_BYTES)) is not None

@@ -1,0 +1,84 @@
+"""`annotate`: bringing the library in line with the files under some paths."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+
+from petrilens.admin.removal import drop_replaced
+from petrilens.files.exclusions import anchored
+from petrilens.files.identity import path_to_text
+from petrilens.files.paths import real_path
+from petrilens.files.presence import check_presence
+from petrilens.files.scanner import scan
+from petrilens.folders import cache_folder
+from petrilens.ingest import activity
+from petrilens.ingest.triage import Backlog, Gate, Tally, Wanted, changed_files
+from petrilens.kb.store import forgotten, meta
+from petrilens.kb.store.transactions import Transaction
+from petrilens.parallel.runner import Runner
+from petrilens.reason.refresh import refresh
+from petrilens.results import Annotated
+from petrilens.vision.siglip.checkpoint import MODEL
+from petrilens.workspace import Workspace
+
+_BACKLOG_IN_MEMORY = 8 << 20
+
+
+def remember_exclusions(
+    workspace: Workspace, exclude: Sequence[str], unexclude: Sequence[str]
+) -> tuple[str, ...]:
+    """The library's globs, after adding some and taking some back."""
+    exclude, unexclude = list(map(anchored, exclude)), list(map(anchored, unexclude))
+
+    def work(tx: Transaction) -> tuple[str, ...]:
+        stored = meta.lock(tx).exclude
+        globs = [glob for glob in dict.fromkeys([*stored, *exclude]) if glob not in unexclude]
+        meta.update(tx, exclude=globs or None)
+        return tuple(globs)
+
+    stored = workspace.graph.transact(meta.peek).exclude
+    for glob in sorted(set(unexclude).difference(stored)):
+        workspace.warn(f"'{glob}' was not excluded. `petrilens status` lists what is.")
+    return workspace.graph.transact(work) if exclude or unexclude else stored
+
+
+def annotate(
+    workspace: Workspace,
+    paths: Sequence[Path],
+    *,
+    classic: bool = False,
+    again: bool = False,
+    exclude: Sequence[str] = (),
+    scheduler: str | None = None,
+) -> Annotated:
+    graph, tally = workspace.graph, Tally()
+    wanted = Wanted("classic" if classic else "default", MODEL, again)
+    scanned = scan(paths, exclude, ignore=[workspace.folder, cache_folder()])
+    roots = frozenset(map(real_path, paths))
+    gate = Gate(graph.transact(lambda tx: _still_forgotten(tx, roots)), roots)
+    with (
+        activity.published(workspace.subfolder(activity.FOLDER), workspace.progress) as progress,
+        SpooledTemporaryFile(_BACKLOG_IN_MEMORY, dir=str(workspace.folder)) as spool,
+    ):
+        backlog = Backlog(spool)
+        for changed in changed_files(graph, scanned, wanted, gate, tally, progress):
+            backlog.add(changed)
+        if backlog.size:
+            from petrilens.ingest.intake import Intake  # A run with nothing to do needs no vision.
+
+            Intake(workspace, wanted, gate, tally, progress).run(backlog, Runner(scheduler))
+    tally.missing = check_presence(graph, roots)
+    drop_replaced(workspace)
+    if graph.transact(meta.peek).stale:
+        refresh(workspace)
+    return tally.result()
+
+
+def _still_forgotten(tx: Transaction, roots: frozenset[Path]) -> forgotten.Forgotten:
+    """Naming a forgotten path again takes the `forget` back."""
+    marks, named = forgotten.Forgotten(tx), list(map(path_to_text, roots))
+    if not marks.bars(named):
+        return marks
+    meta.lock(tx)
+    forgotten.lift(tx, named)
+    return forgotten.Forgotten(tx)

@@ -1,0 +1,91 @@
+"""Committing what `annotate` found, in batches, while the next photos are being looked at."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Self
+
+from petrilens.files.presence import outdated
+from petrilens.kb.store import corrections, files, meta, photos
+from petrilens.kb.store.files import File
+from petrilens.kb.store.photos import NewPhoto
+from petrilens.kb.store.transactions import Transaction
+from petrilens.reason.reasoning import Annotator, Forecast
+
+FILES_A_TRANSACTION = 100
+"""With more, Neo4j spends a third of its time collecting garbage."""
+SECONDS_A_TRANSACTION = 3.0
+"""About the most work that a crash can lose."""
+
+
+@dataclass
+class Batch:
+    """Photos that were seen, files to give to their photos, and paths that hold none any more."""
+
+    photos: list[NewPhoto] = field(default_factory=list)
+    files: list[File] = field(default_factory=list)
+    emptied: list[str] = field(default_factory=list)
+    begun: float = field(default_factory=time.monotonic)
+
+
+def commit(tx: Transaction, batch: Batch, annotator: Annotator, forecast: Forecast | None) -> None:
+    """Each photo arrives whole: its regions, its files and its annotations."""
+    meta.lock(tx)
+    photos.put_photos(tx, batch.photos)
+    affected = files.link(tx, batch.files, batch.emptied)
+    paths = [file.path for file in batch.files]
+    affected |= files.mark(tx, dict(outdated(files.files_beside(tx, paths))))
+    reworded = files.summarise(tx, affected)
+    seen = [photo.id for photo in batch.photos]
+    annotator.annotate(tx, sorted(reworded.union(seen)), forecast)
+    if seen and (taught := corrections.corrected_concepts(tx, seen)):
+        meta.mark_stale(tx, concepts=taught)  # Their examples have new vectors.
+
+
+class Committer:
+    """One batch fills and is reasoned about while the one before it is written, in order."""
+
+    def __init__(self, annotator: Annotator) -> None:
+        self._annotator = annotator
+        self._batch = Batch()
+        self._writer = ThreadPoolExecutor(1, thread_name_prefix="petrilens-commit")
+        self._writing: Future[None] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        """What is finished is kept, also on Ctrl-C."""
+        with self._writer:
+            if self._writing is None or not self._writing.exception():
+                self._flush()
+            if error is None:
+                self._wait()
+
+    def add(
+        self,
+        linked: Sequence[File] = (),
+        photo: NewPhoto | None = None,
+        emptied: Sequence[str] = (),
+    ) -> None:
+        batch = self._batch
+        batch.files += linked
+        batch.photos += [photo] if photo else []
+        batch.emptied += emptied
+        age = time.monotonic() - batch.begun
+        if len(batch.files) >= FILES_A_TRANSACTION or age >= SECONDS_A_TRANSACTION:
+            self._flush()
+
+    def _wait(self) -> None:
+        if self._writing:
+            self._writing.result()
+
+    def _flush(self) -> None:
+        forecast = self._annotator.forecast(self._batch.photos) if self._batch.photos else None
+        self._wait()
+        batch, self._batch = self._batch, Batch()
+        if batch.files or batch.emptied:
+            self._writing = self._writer.submit(
+                self._annotator.transact, lambda tx: commit(tx, batch, self._annotator, forecast)
+            )

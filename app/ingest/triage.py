@@ -1,0 +1,154 @@
+"""Sorting the files of a scan by what they need, as cheaply as can be: a stat, then a hash."""
+
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import batched
+from pathlib import Path
+from typing import IO
+
+from petrilens.files.identity import path_to_text, photo_id, pixel_id
+from petrilens.files.scanner import Found, Skipped
+from petrilens.kb.server.connection import Graph
+from petrilens.kb.store.files import File, KnownFile, known_files
+from petrilens.kb.store.forgotten import Forgotten
+from petrilens.progress import Progress
+from petrilens.results import Annotated
+from petrilens.vision.sight import Setting
+from petrilens.xmp.keywords import user_keywords
+
+_FILES_A_QUERY = 2000
+
+
+@dataclass
+class Tally:
+    """`Annotated`, while it is counted."""
+
+    added: int = 0
+    unchanged: int = 0
+    moved: int = 0
+    forgotten: int = 0
+    missing: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+
+    @property
+    def files(self) -> int:
+        return self.added + self.unchanged + self.forgotten + len(self.skipped)
+
+    def result(self) -> Annotated:
+        skipped = tuple(sorted(self.skipped, key=lambda one: one.path))
+        return Annotated(
+            self.added, self.unchanged, skipped, self.moved, self.forgotten, self.missing
+        )
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """How the photos are to have been seen."""
+
+    setting: Setting
+    model: str
+    again: bool
+
+    def is_met_by(self, setting: str, model: str) -> bool:
+        same_model = setting == "classic" or model == self.model
+        return not self.again and setting == self.setting and same_model
+
+
+@dataclass(frozen=True)
+class Changed:
+    """A file that is new, or differs from what the library knows of its path."""
+
+    found: Found
+    known: KnownFile | None
+
+
+@dataclass(frozen=True)
+class Identified:
+    """A file with its hashes and keywords read."""
+
+    file: File
+    pixel_id: str
+    path: Path
+    known: KnownFile | None
+
+
+def identify(changed: Changed) -> Identified:
+    found = changed.found
+    file = File(
+        path_to_text(found.path),
+        photo_id(found.path),
+        found.size,
+        found.mtime_ns,
+        found.sidecar_mtime_ns,
+        tuple(sorted(user_keywords(found.path))),
+    )
+    return Identified(file, pixel_id(found.path), found.path, changed.known)
+
+
+@dataclass(frozen=True)
+class Gate:
+    """Keeps out what was forgotten, unless the user names it, or something inside it, again."""
+
+    forgotten: Forgotten
+    roots: frozenset[Path]
+
+    def bars(self, path: Path, *ids: str) -> bool:
+        if not self.forgotten or path in self.roots:
+            return False
+        lineage = [path, *path.parents]
+        texts = list(map(path_to_text, lineage))
+        depth = next((at for at, folder in enumerate(lineage) if folder in self.roots), len(texts))
+        return self.forgotten.bars([*texts, *ids], unless_named=texts[depth:])
+
+
+class Backlog:
+    """The files that need work, kept in a file: their number is known, and memory stays flat."""
+
+    def __init__(self, spool: IO[bytes]) -> None:
+        self._spool = spool
+        self.size = 0
+
+    def add(self, changed: Changed) -> None:
+        pickle.dump(changed, self._spool)
+        self.size += 1
+
+    def __iter__(self) -> Iterator[Changed]:
+        self._spool.seek(0)
+        return (pickle.load(self._spool) for _ in range(self.size))
+
+
+def changed_files(
+    graph: Graph,
+    scanned: Iterable[Found | Skipped],
+    wanted: Wanted,
+    gate: Gate,
+    tally: Tally,
+    progress: Progress,
+) -> Iterator[Changed]:
+    """The files whose size, time, sidecar or setting is not as stored. The rest are counted."""
+    seen = 0
+    for batch in batched(scanned, _FILES_A_QUERY):
+        tally.skipped += [entry for entry in batch if isinstance(entry, Skipped)]
+        for found, known in _with_known(graph, [one for one in batch if isinstance(one, Found)]):
+            if known and _is_unchanged(found, known, wanted):
+                tally.unchanged += 1
+            elif not known and gate.bars(found.path):
+                tally.forgotten += 1
+            else:
+                yield Changed(found, known)
+        seen += len(batch)
+        progress("Finding photos", seen, None)
+    progress("Finding photos", seen, seen)
+
+
+def _with_known(graph: Graph, found: Sequence[Found]) -> list[tuple[Found, KnownFile | None]]:
+    paths = [path_to_text(one.path) for one in found]
+    known = known_files(graph, paths)
+    return [(one, known.get(path)) for one, path in zip(found, paths, strict=True)]
+
+
+def _is_unchanged(found: Found, known: KnownFile, wanted: Wanted) -> bool:
+    now = (found.size, found.mtime_ns, found.sidecar_mtime_ns)
+    then = (known.size, known.mtime_ns, known.sidecar_mtime_ns)
+    return now == then and wanted.is_met_by(known.setting, known.model)

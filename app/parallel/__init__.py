@@ -1,0 +1,1 @@
+"""Running work over many photos, in threads or on Dask."""

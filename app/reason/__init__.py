@@ -1,0 +1,1 @@
+"""Pulling the net from the graph, and inferring again from stored evidence."""

@@ -1,0 +1,110 @@
+"""Reasoning again from the stored regions: about every photo, or those that a change can reach."""
+
+from collections.abc import Callable, Sequence
+from itertools import batched
+
+from filelock import Timeout
+
+from petrilens.errors import PetrilensError
+from petrilens.kb.store import annotations, corrections, meta, photos
+from petrilens.kb.store.meta import Stale
+from petrilens.kb.store.transactions import Transaction
+from petrilens.parallel.runner import Runner
+from petrilens.results import Inferred
+from petrilens.workspace import Workspace
+
+_PHOTOS_A_TRANSACTION = 200
+_TASK = "Reasoning"
+
+_RIPPLE = 0.002
+"""One concept moves most other truths of a photo by less than this, which is not worth a write."""
+
+
+def infer(workspace: Workspace) -> Inferred:
+    def start(tx: Transaction) -> None:
+        meta.mark_stale(tx, everything=True)
+        corrections.follow_renames(tx)
+        corrections.attach(tx)
+
+    workspace.graph.transact(start)
+    changed = refresh(workspace)
+    for concept, count in dormant_corrections(workspace).items():
+        workspace.warn(waiting(concept, count))
+    return Inferred(photos.count_photos(workspace.graph), changed)
+
+
+def dormant_corrections(workspace: Workspace) -> dict[str, int]:
+    """How many corrections wait for each concept that was deleted."""
+    counts = workspace.graph.transact(corrections.count_corrections)
+    known = workspace.knowledge().concepts if counts else {}
+    return {concept: count for concept, count in counts.items() if concept not in known}
+
+
+def waiting(concept: str, corrections: int) -> str:
+    return (
+        f"'{concept}' is no longer a concept. Its corrections ({corrections}) are kept, and count "
+        "again once a concept has that name."
+    )
+
+
+def refresh(workspace: Workspace) -> int:
+    """Do the inference that Meta records as owed. Returns how many photos changed."""
+    with workspace.lock("settle"):
+        return _refresh(workspace)
+
+
+def refresh_if_abandoned(workspace: Workspace) -> None:
+    """Finish what a killed command began. A command that is still at it is left to it."""
+    try:
+        with workspace.lock("settle").acquire(timeout=0):
+            _refresh(workspace)
+    except Timeout:
+        workspace.warn("Another command is still applying a change, so results may be behind.")
+    except PetrilensError as error:  # It must not stand in the way of `undo`, or of a backup.
+        workspace.warn(f"The last change is not yet applied to all photos: {error}")
+
+
+def _refresh(workspace: Workspace) -> int:
+    graph, changed = workspace.graph, 0
+    while (state := graph.transact(meta.peek)).stale:
+        if photos.count_photos(graph):
+            changed += _sweep(workspace, state.stale)
+        graph.transact(lambda tx: meta.mark_fresh(tx, state.revision))
+    return changed
+
+
+def _sweep(workspace: Workspace, owed: Stale) -> int:
+    from petrilens.reason.reasoning import Annotator  # An empty library needs no reasoner.
+
+    annotator = Annotator(workspace)
+    annotator.reasoning()
+
+    def annotate(ids: Sequence[str], tolerance: float = annotations.TOLERANCE) -> int:
+        return annotator.transact(lambda tx: annotator.annotate(tx, ids, tolerance=tolerance))
+
+    changed = sum(map(annotate, batched(sorted(owed.photos), _PHOTOS_A_TRANSACTION)))
+    if owed.everything:
+        return changed + _over_all_photos(workspace, annotate)
+    if not owed.concepts:
+        return changed
+    holders = annotations.holders(workspace.graph, owed.concepts)
+
+    def annotate_reached(ids: Sequence[str]) -> int:
+        others = [photo for photo in ids if photo not in holders]
+        reached = annotator.transact(lambda tx: annotator.reached(tx, others, owed.concepts))
+        return annotate([*holders.intersection(ids), *reached], _RIPPLE)
+
+    return changed + _over_all_photos(workspace, annotate_reached)
+
+
+def _over_all_photos(workspace: Workspace, work: Callable[[Sequence[str]], int]) -> int:
+    """In threads, so that Neo4j reads one page while another is reasoned about."""
+    total, done, changed = photos.count_photos(workspace.graph), 0, 0
+    pages = batched(photos.all_ids(workspace.graph), _PHOTOS_A_TRANSACTION)
+    workspace.progress(_TASK, 0, total)
+    for page, result in Runner().map(work, pages):
+        if isinstance(result, Exception):
+            raise result
+        done, changed = done + len(page), changed + result
+        workspace.progress(_TASK, done, max(total, done))
+    return changed

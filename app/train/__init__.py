@@ -1,0 +1,1 @@
+"""`load` and `unload`: training on a labelled dataset."""

@@ -1,0 +1,79 @@
+"""Looking at a dataset's photos: the costly step, which no knowledge or label takes part in."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from petrilens.errors import DatasetError, UnreadablePhotoError, UsageError
+from petrilens.loader.datasets.dataset import Dataset, DescribedPhoto, LabelledPhoto
+from petrilens.loader.training.classic import described_features
+from petrilens.parallel.runner import Runner
+from petrilens.progress import Progress
+from petrilens.sources.extraction import Embedder
+from petrilens.vision.io.decoding import read_picture
+from petrilens.vision.regions.ncut import classic_regions
+from petrilens.vision.sight import PatchEmbeddings, RegionFeatures
+
+type View = RegionFeatures | PatchEmbeddings
+"""A classic photo's regions are final. In the default setting, knowledge draws them later."""
+
+
+def check_setting(dataset: Dataset, classic: bool) -> None:
+    if dataset.described and not classic:
+        raise UsageError(f"{dataset.name} holds descriptors and no photos; add --classic")
+
+
+def _classic_regions(path: Path) -> RegionFeatures:
+    return classic_regions(read_picture(path).pixels)
+
+
+@dataclass(frozen=True)
+class FeatureExtractor:
+    """Gives the view of a photo. It can be sent to a worker."""
+
+    look: Callable[[Path], View]
+
+    @classmethod
+    def of(cls, classic: bool, progress: Progress) -> FeatureExtractor:
+        if classic:
+            return cls(_classic_regions)
+        embedder = Embedder()
+        embedder.prepare(progress)
+        return cls(embedder)
+
+    def __call__(self, photo: LabelledPhoto) -> View:
+        return (
+            described_features(photo)
+            if isinstance(photo, DescribedPhoto)
+            else self.look(photo.path)
+        )
+
+
+@dataclass(frozen=True)
+class Rounds:
+    """Runs work over photos, with progress. `warn` hears of each one that is skipped."""
+
+    runner: Runner
+    progress: Progress
+    warn: Callable[[str], None]
+
+    def each[R](
+        self, task: str, work: Callable[[LabelledPhoto], R], photos: Sequence[LabelledPhoto]
+    ) -> Iterator[tuple[LabelledPhoto, R]]:
+        return self.readable(task, self.runner.map(work, photos), len(photos))
+
+    def readable[R](
+        self,
+        task: str,
+        results: Iterable[tuple[LabelledPhoto, R | UnreadablePhotoError]],
+        total: int,
+    ) -> Iterator[tuple[LabelledPhoto, R]]:
+        skipped = 0
+        for done, (photo, result) in enumerate(results, 1):
+            self.progress(task, done, total)
+            if not isinstance(result, UnreadablePhotoError):
+                yield photo, result
+            elif (skipped := skipped + 1) < total:
+                self.warn(f"skipped {photo.name}: {result}")
+            else:
+                raise DatasetError(f"no photo can be read, such as {photo.name}: {result}")

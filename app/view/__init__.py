@@ -1,0 +1,1 @@
+"""One photo: what is in it, where, and why."""

@@ -1,0 +1,1 @@
+"""The fuzzy Petri net, and the net that the knowledge defines."""

@@ -1,0 +1,1 @@
+"""Reasoning about concepts alone: the hierarchy, inheritance and intersection."""

@@ -1,0 +1,1 @@
+"""From what was extracted of a photo to tokens on places."""

@@ -1,0 +1,60 @@
+"""The tokens that a recogniser puts on the net, and the curve that calibrates them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from petrilens.vision.sight import DESCRIPTORS, Floats, RegionFeatures
+
+TINY = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """The evidence in one photo, with a column for each place.
+
+    `shares` is each class's share of a region's sum Z, and `regions` its calibration. `photo`
+    holds the tokens of the photo as a whole, and `looks` how much it looks like each scene.
+    """
+
+    shares: Floats
+    regions: Floats
+    photo: Floats
+    looks: Floats
+
+    @classmethod
+    def none(cls, regions: int, places: int) -> Tokens:
+        shares, tokens = np.zeros((2, regions, places), np.float32)
+        return cls(shares, tokens, np.zeros(places, np.float32), np.zeros(places, np.float32))
+
+
+@dataclass(frozen=True)
+class Curve:
+    """From a share of Z to a truth: how often such a share, on a region of that size, is right."""
+
+    slope: float
+    offset: float
+    size: float = 0.0
+
+    def __call__(
+        self, shares: Floats, sizes: Floats | float = 1.0, prior: Floats | float = 0.0
+    ) -> Floats:
+        lift = self.offset + prior + self.size * np.log(sizes, dtype=np.float32)
+        return np.asarray(expit(self.slope * log_odds(shares) + lift) * (shares > 0))
+
+
+def log_odds(shares: Floats) -> Floats:
+    """Kept finite at 0 and 1."""
+    return np.asarray(np.log((shares + TINY) / (1 + 100 * TINY - np.minimum(shares, 1))))
+
+
+def exponentials(similarities: Floats) -> Floats:
+    """The tokens on prototypes: 1 on the nearest, and falling exponentially."""
+    nearest = similarities.max(axis=-1, keepdims=True, initial=-np.inf)
+    return np.asarray(np.exp(np.maximum(similarities - nearest, -30)))
+
+
+def column(features: RegionFeatures, descriptor: str) -> Floats:
+    """One descriptor of every region, as a column."""
+    return features.descriptors[:, [DESCRIPTORS.index(descriptor)]]

@@ -1,0 +1,1 @@
+"""Knowledge from YAML files and WordNet, and back to YAML."""

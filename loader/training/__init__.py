@@ -1,0 +1,1 @@
+"""Learning prototypes, descriptor values and spatial relations from labelled photos."""

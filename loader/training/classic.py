@@ -1,0 +1,132 @@
+"""The paper's training: from labelled regions to values, attributes and spatial relations."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from petrilens.errors import DatasetError
+from petrilens.inference.recognisers.classic import Recognition, attribute, nearest_level
+from petrilens.kb.knowledge import Item, Knowledge, Relation, Training, Value
+from petrilens.loader.datasets.dataset import DescribedPhoto
+from petrilens.loader.training.classic_attributes import (
+    count_values,
+    idf_weights,
+    qda_weight,
+    value_truths,
+)
+from petrilens.loader.training.classic_calibration import Trial, fit_calibration
+from petrilens.loader.training.levels import learn_levels
+from petrilens.loader.training.spatial import LabelledRegions, learn_spatial
+from petrilens.vision.regions.ncut import MODEL
+from petrilens.vision.sight import DESCRIPTORS, DIMENSIONS, GRID, NO_REGION, Floats, RegionFeatures
+
+FOLDS = 3
+"""Tokens are calibrated on photos that were left out of the counts, a third at a time."""
+
+MAX_REGIONS = 1000
+"""Of one photo in a table. Spatial relations hold between pairs, so their cost is its square."""
+
+type Levels = Sequence[Sequence[Value]]
+"""The values of each descriptor, in rising order."""
+
+
+@dataclass(frozen=True)
+class ClassicOptions:
+    """Parts of the method that can be left out, to measure what each is worth."""
+
+    context: bool = True
+    qda_weights: bool = True
+    idf_weights: bool = True
+
+
+def train_classic(
+    name: str, photos: Sequence[LabelledRegions], options: ClassicOptions | None = None
+) -> list[Item]:
+    """All that the classic setting learns from `photos`, but for the classes' own concepts."""
+    options = options or ClassicOptions()
+    if not any(any(classes) for _, classes in photos):
+        raise DatasetError(
+            f"no region in {name} has a class: --classic needs labels that cover whole segments, "
+            "each over 2% of its photo"
+        )
+    training = Training(name, "classic", len(photos), MODEL)
+    descriptors, classes = labelled_regions(photos)
+    levels = _weigh(_quantise(descriptors, training), descriptors, classes, options)
+
+    def count(part: Sequence[LabelledRegions]) -> list[Item]:
+        spatial = learn_spatial(part, training.origin) if options.context else []
+        return [*(value for row in levels for value in row), *_attributes(levels, part), *spatial]
+
+    labelled = [photo for photo in photos if any(photo[1])]
+    trials = [
+        Trial(Recognition(Knowledge(count(rest)), training), labelled[fold::FOLDS])
+        for fold in range(min(FOLDS, len(labelled)))
+        if (rest := [photo for i, photo in enumerate(labelled) if i % FOLDS != fold])
+    ]
+    return [replace(training, calibration=fit_calibration(trials)), *count(labelled)]
+
+
+def described_features(described: DescribedPhoto) -> RegionFeatures:
+    """Ready-made regions as a sight. They have no masks, so none of them touches another."""
+    if len(described.classes) > MAX_REGIONS:
+        raise DatasetError(
+            f"the photo {described.name!r} has over {MAX_REGIONS:,} regions; "
+            "check that the table's photo column names each region's own photo"
+        )
+    labels = np.full((GRID, GRID), NO_REGION, dtype=np.uint8)
+    vectors = np.zeros((0, DIMENSIONS), dtype=np.int8)
+    return RegionFeatures("classic", MODEL, labels, described.descriptors, vectors)
+
+
+def labelled_regions(photos: Sequence[LabelledRegions]) -> tuple[Floats, list[str]]:
+    """The descriptors and the class of every region that has a class."""
+    descriptors = np.concatenate([features.descriptors for features, _ in photos])
+    classes = [name for _, names in photos for name in names]
+    return descriptors[[bool(name) for name in classes]], [name for name in classes if name]
+
+
+def _quantise(descriptors: Floats, training: Training) -> Levels:
+    """Each descriptor's levels by EM, without any that is nearest to no region."""
+    levels = []
+    for descriptor, measured in zip(DESCRIPTORS, descriptors.T, strict=True):
+        found = [
+            Value("", descriptor, training.origin, centre, spread)
+            for centre, spread in learn_levels(measured.astype(np.float64))
+        ]
+        used = enumerate(np.unique(nearest_level(measured, found)).tolist(), 1)
+        levels.append(
+            [replace(found[i], name=f"{descriptor}#{n}@{training.name}") for n, i in used]
+        )
+    return levels
+
+
+def _weigh(
+    levels: Levels, descriptors: Floats, classes: Sequence[str], options: ClassicOptions
+) -> Levels:
+    """Give each value its descriptor's QDA weight times its own IDF, scaled to at most 1."""
+    _, numbers = np.unique(classes, return_inverse=True)
+    weights = []
+    for row, measured in zip(levels, descriptors.T, strict=True):
+        regions = np.bincount(nearest_level(measured, row)).astype(np.float64)
+        idf = idf_weights(regions) if options.idf_weights else np.ones(len(row))
+        qda = qda_weight(measured.astype(np.float64), numbers) if options.qda_weights else 1.0
+        weights.append(qda * idf)
+    top = max(row.max() for row in weights)
+    return [
+        [replace(value, weight=float(w / top)) for value, w in zip(row, ws, strict=True)]
+        for row, ws in zip(levels, weights, strict=True)
+    ]
+
+
+def _attributes(levels: Levels, photos: Sequence[LabelledRegions]) -> Iterator[Relation]:
+    """The transitions from each class to its values."""
+    descriptors, classes = labelled_regions(photos)
+    names, numbers = np.unique(classes, return_inverse=True)
+    for row, measured in zip(levels, descriptors.T, strict=True):
+        counts = count_values(numbers, nearest_level(measured, row), (len(names), len(row)))
+        for name, of_class in zip(names.tolist(), counts, strict=True):
+            for value, truth in zip(row, value_truths(of_class).tolist(), strict=True):
+                if truth > 0:
+                    relation = attribute(value.descriptor)
+                    yield Relation(name, relation, value.name, min(truth, 1.0), value.origin)

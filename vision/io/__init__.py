@@ -1,0 +1,1 @@
+"""Decoding photo files, and reading their metadata."""

@@ -1,0 +1,1 @@
+"""Segmenting a photo, and describing its regions."""

@@ -1,0 +1,42 @@
+"""Giving plain patches back to the backdrop.
+
+The model uses patches that show little as scratch space for the photo's subject, so most of the sky
+over an elephant scores as elephant. Only a corner may still score as sky.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+
+from petrilens.vision.regions.descriptors import describe_patches
+from petrilens.vision.sight import DESCRIPTORS, SIDE, Floats
+
+PULL = 30
+"""A wholly plain patch joins a backdrop that has one part in this many of the patches like it."""
+
+PLAIN = 4.5
+"""The spread of a patch's Lab colours at which the pull has fallen by a factor of e."""
+
+COLOUR, ROUGHNESS, REACH = np.array([8, 5, 5]), 0.6, 8
+"""How far alike patches differ: in L, a and b, in the logarithm of their spread, and in place."""
+
+_PLACES = np.column_stack(np.divmod(np.arange(SIDE * SIDE), SIDE)) / REACH
+_L_MEAN = DESCRIPTORS.index("l_mean")
+
+
+def spread_stuff(
+    colours: Floats, scores: Floats, stuff: NDArray[np.intp]
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """New scores, and the patches that were given to one of the columns `backdrops`."""
+    holds = np.isin(scores.argmax(axis=1), stuff)
+    if not holds.any():
+        return scores, holds
+    means, spreads = np.hsplit(describe_patches(colours)[:, _L_MEAN : _L_MEAN + 6], 2)
+    spread = np.linalg.norm(spreads, axis=1)
+    traits = np.column_stack([means / COLOUR, np.log1p(spread) / ROUGHNESS, _PLACES])
+    alike = np.exp(-cdist(traits, traits, "sqeuclidean") / 2)
+    votes = alike[:, holds] @ scores[holds][:, stuff] / alike.sum(axis=1, keepdims=True)
+    given = ~holds & (PULL * votes.max(axis=1) * np.exp(-((spread / PLAIN) ** 2)) > 1)
+    scores = scores * ~given[:, None]
+    scores[np.ix_(given, stuff)] = 0.8 * votes[given] / votes[given].sum(axis=1, keepdims=True)
+    return scores, given

@@ -1,0 +1,65 @@
+"""The image tower: one forward pass gives a vector for the photo and one for each patch."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from petrilens.progress import Progress, silent
+from petrilens.vision.runtime import Session
+from petrilens.vision.sight import SIDE, Floats, PatchEmbeddings, Pixels, quantise, unit
+from petrilens.vision.siglip.checkpoint import MODEL as MODEL
+from petrilens.vision.siglip.checkpoint import built
+from petrilens.vision.siglip.tokens import STAGES, merge, model_pixels, patch_rows
+
+LOGIT_SCALE = 7.0
+"""How fast one patch's say in another's vector falls with the difference of their tokens."""
+
+REACH = 3.0
+"""How fast it falls with their distance: a standard deviation, in patches."""
+
+_ROWS, _COLUMNS = np.divmod(np.arange(SIDE * SIDE, dtype=np.float32), SIDE)
+_NEARNESS = -((_ROWS[:, None] - _ROWS) ** 2 + (_COLUMNS[:, None] - _COLUMNS) ** 2) / (2 * REACH**2)
+
+
+class ImageEncoder:
+    """Fetches and builds the model on first use. Thread-safe; a call uses one core."""
+
+    def __init__(self, progress: Progress = silent) -> None:
+        def build() -> None:
+            from petrilens.vision.siglip.build import build_image_stages
+
+            build_image_stages(progress)
+
+        folder = built(f"image-{len(STAGES) - 1}.onnx", build).parent
+        self._stages = [Session(folder / f"image-{index}.onnx") for index in range(len(STAGES))]
+
+    def embed(self, pixels: Pixels) -> PatchEmbeddings:
+        pixels = model_pixels(pixels)
+        owners = np.arange(SIDE * SIDE)
+        result = self._stages[0](tokens=patch_rows(pixels))
+        entering = []
+        for stage, (_, count) in zip(self._stages[1:], STAGES[1:], strict=True):
+            entering.append((result["out"][0], owners))
+            tokens, owners = merge(result["out"][0], owners, count)
+            # A merged token draws the attention of all the patches that it stands for.
+            weight = np.log(np.bincount(owners), dtype=np.float32).reshape(1, 1, 1, -1)
+            extra = {"pool_bias": weight} if stage is self._stages[-1] else {}
+            result = stage(tokens=tokens[None], bias=weight.repeat(len(tokens), axis=2), **extra)
+        similarity = (_similarity(*entering[0]) + _similarity(*entering[-1])) / 2
+        patches = _smooth(unit(result["out"][0])[owners], similarity)
+        return PatchEmbeddings(pixels, quantise(result["photo"][0, 0]), quantise(patches))
+
+
+def _similarity(tokens: Floats, owners: NDArray[np.intp]) -> Floats:
+    """The cosine between each two patches."""
+    directions = unit(tokens)
+    return np.asarray((directions @ directions.T)[owners][:, owners])
+
+
+def _smooth(patches: Floats, similarity: Floats) -> Floats:
+    """Average each patch with those near it that were alike in the middle layers.
+
+    The last layers use plain patches as scratch space for the whole photo, which makes single
+    vectors noisy. The middle layers still describe what lies at the patch.
+    """
+    weights = np.exp(LOGIT_SCALE * (similarity - 1) + _NEARNESS)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True) @ patches)

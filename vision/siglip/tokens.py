@@ -1,0 +1,73 @@
+"""The transformer's tokens: how photos and texts become them, and how similar ones merge."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from safetensors import safe_open
+from sentencepiece import SentencePieceProcessor
+
+from petrilens.progress import Progress
+from petrilens.vision.sight import SIDE, Floats, Pixels
+from petrilens.vision.siglip.checkpoint import TOKENIZER, WEIGHTS, fetch
+
+LAYERS = 12
+PATCH = 16
+
+STAGES = ((range(4), 196), (range(4, 6), 156), (range(6, 8), 126), (range(8, LAYERS), 106))
+"""The image tower's layers, and how many tokens they work on. Merging saves a quarter."""
+
+TEXT_LENGTH = 64
+PAD, END = 0, 1
+
+
+def model_pixels(pixels: Pixels) -> Pixels:
+    """A photo stretched to the square that the model sees."""
+    size = (SIDE * PATCH,) * 2
+    return np.asarray(Image.fromarray(pixels).resize(size, Image.Resampling.BILINEAR))
+
+
+def patch_rows(pixels: Pixels) -> Floats:
+    """A batch of one photo, with a row of pixel values for each patch."""
+    patches = model_pixels(pixels).reshape(SIDE, PATCH, SIDE, PATCH * 3).swapaxes(1, 2)
+    return patches.astype(np.float32, order="C").reshape(1, SIDE * SIDE, -1)
+
+
+def merge(tokens: Floats, owners: NDArray[np.intp], count: int) -> tuple[Floats, NDArray[np.intp]]:
+    """Merge tokens down to `count` by Ward's rule. `owners` gives each patch's token.
+
+    Plain sky shrinks to a few tokens, while a small bird in it keeps its own.
+    """
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    products = tokens @ tokens.T
+    squares = np.diag(products)
+    distances = np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0))
+    pairs = distances[owners][:, owners][_UPPER]
+    groups = fcluster(linkage(pairs, "ward"), count, "maxclust").astype(np.intp) - 1
+    shares = np.zeros((groups.max() + 1, len(tokens)), np.float32)
+    np.add.at(shares, (groups, owners), 1)
+    return (shares / shares.sum(axis=1, keepdims=True)) @ tokens, groups
+
+
+_UPPER = np.triu_indices(SIDE * SIDE, 1)
+
+
+class TextTokens:
+    """Reads single rows of the embedding table, which is half of the checkpoint."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._weights = fetch(WEIGHTS, progress)
+        self._pieces = SentencePieceProcessor(model_proto=fetch(TOKENIZER, progress).read_bytes())
+
+    def ids(self, text: str) -> list[int]:
+        """The model was trained on lower case, and always on 64 positions."""
+        ids = [*self._pieces.encode(text.lower())[: TEXT_LENGTH - 1], END]
+        return ids + [PAD] * (TEXT_LENGTH - len(ids))
+
+    def embed(self, text: str) -> Floats:
+        """A batch of one text."""
+        with safe_open(self._weights, "numpy") as tensors:
+            table = tensors.get_slice("text_model.embeddings.token_embedding.weight")
+            positions = tensors.get_tensor("text_model.embeddings.position_embedding.weight")
+            rows = np.concatenate([table[piece : piece + 1] for piece in self.ids(text)])
+        return np.asarray(rows + positions)[None]
