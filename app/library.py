@@ -13,7 +13,6 @@ from petrilens.results import MIN_TRUTH
 if TYPE_CHECKING:
     from petrilens import results
     from petrilens.export.records import ExportReport
-    from petrilens.export.selection import Selection
     from petrilens.inference.ontology.inheritance import Property
     from petrilens.inference.ontology.intersection import Meeting
     from petrilens.kb.check import Problem
@@ -312,6 +311,16 @@ class Library:
 
     # Exports
 
+    def export(
+        self, name: str, *, query: str | None = None, min_truth: float = MIN_TRUTH, **options: Any
+    ) -> ExportReport:
+        """Run the export of that name on the photos that match `query`, or on all."""
+        from petrilens.export.registry import find_export
+        from petrilens.export.selection import Selection
+
+        write = find_export(name).writer(min_truth, **options)
+        return write(Selection(self._space.ready(), query, _truth(min_truth)))
+
     def export_xmp(
         self,
         *,
@@ -321,25 +330,19 @@ class Library:
         dry_run: bool = False,
     ) -> ExportReport:
         """Merge the annotations, as keywords, into sidecars beside the photos."""
-        from petrilens.export.xmp import export_xmp
-
-        return export_xmp(self._selection(query, min_truth), style=style, dry_run=dry_run)
+        return self.export("xmp", query=query, min_truth=min_truth, style=style, dry_run=dry_run)
 
     def export_csv(
         self, file: PathLike, *, query: str | None = None, min_truth: float = MIN_TRUTH
     ) -> ExportReport:
         """Write the annotations as a table."""
-        from petrilens.export.csv import export_csv
-
-        return export_csv(self._selection(query, min_truth), _path(file))
+        return self.export("csv", query=query, min_truth=min_truth, file=file)
 
     def export_coco(
         self, file: PathLike, *, query: str | None = None, min_truth: float = MIN_TRUTH
     ) -> ExportReport:
         """Write the regions as COCO JSON."""
-        from petrilens.export.coco import export_coco
-
-        return export_coco(self._selection(query, min_truth), _path(file), min_truth=min_truth)
+        return self.export("coco", query=query, min_truth=min_truth, file=file)
 
     def export_masks(
         self,
@@ -350,15 +353,9 @@ class Library:
         min_truth: float = MIN_TRUTH,
     ) -> ExportReport:
         """Write an index mask for each photo, over the names in the file `classes`."""
-        from petrilens.export.masks import export_masks
-
-        names = None if classes is None else _path(classes)
-        return export_masks(self._selection(query, min_truth), _path(folder), names)
-
-    def _selection(self, query: str | None, min_truth: float) -> Selection:
-        from petrilens.export.selection import Selection
-
-        return Selection(self._space.ready(), query, _truth(min_truth))
+        return self.export(
+            "masks", query=query, min_truth=min_truth, folder=folder, classes=classes
+        )
 
     # The graph
 

@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 from repository import ROOT
+from typer import Context
 from typer.main import get_command
 
 from petrilens.cli import app
@@ -30,7 +31,7 @@ def test_each_command_line_is_understood():
     for arguments in commands():
         command = get_command(app)
         while hasattr(command, "commands"):
-            command = command.commands[arguments.pop(0)]
+            _, command, arguments = command.resolve_command(Context(command), arguments)
         command.make_context(command.name, arguments)
 
 

@@ -29,7 +29,7 @@ app = group("Search photos by meaning. Start with `petrilens demo`, or annotate 
 for module in (demo, photos, serving, teaching, datasets, graph, upkeep):
     app.add_typer(module.commands)
 app.add_typer(knowledge.commands, name="kb")
-app.add_typer(exports.commands, name="export")
+app.add_typer(exports.commands, name="export", cls=exports.ExportGroup)
 app.add_typer(graph.db, name="db")
 
 

@@ -1,84 +1,79 @@
-"""export xmp, csv, coco and masks."""
+"""`export NAME`: a command for each format in the registry, made from its function's parameters."""
 
+import inspect
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, get_args, override
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_group
 
-from petrilens.cli.commands import MinTruth, command, group
+from petrilens.cli.commands import Command, MinTruth, command, group
 from petrilens.cli.terminal import Terminal, count
+from petrilens.export.registry import EXPORTS, Export, find_export
 from petrilens.results import MIN_TRUTH
 
 if TYPE_CHECKING:
     from petrilens.export.records import ExportReport
 
-commands = group("Write the annotations for other tools.")
-
 Query = Annotated[str | None, typer.Option(help="Only the photos that match this search.")]
-Target = Annotated[Path, typer.Argument(help="Where to write.", readable=False)]
 
 
-def _report(terminal: Terminal, report: ExportReport, verb: str = "Wrote") -> None:
+class ExportGroup(TyperGroup):
+    """Lists the formats from the registry alone, and imports only the one that is chosen."""
+
+    @override
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
+        name, _, rest = super().resolve_command(ctx, args)
+        if name is None:
+            return None, None, rest
+        chosen = group("")
+        command(chosen, name)(_command_of(find_export(name)))
+        return name, get_group(chosen).commands[name], rest
+
+
+commands = group("Write the annotations for other tools.")
+for _export in EXPORTS:
+    commands.command(_export.name, help=_export.help)(lambda: None)
+
+
+def _command_of(export: Export) -> Command:
+    """A command that takes the export's own parameters, then `--query` and `--min-truth`."""
+
+    def run(
+        terminal: Terminal, query: Query = None, min_truth: MinTruth = MIN_TRUTH, **own: Any
+    ) -> None:
+        report = terminal.library.export(export.name, query=query, min_truth=min_truth, **own)
+        _print_report(terminal, report, own.get("dry_run", False))
+
+    terminal, query, min_truth, _ = inspect.signature(run).parameters.values()
+    _, *parameters = inspect.signature(export.function).parameters.values()
+    own = [_for_typer(parameter) for parameter in parameters if parameter.name != "min_truth"]
+    run.__signature__ = inspect.Signature([terminal, *own, query, min_truth])  # type: ignore[attr-defined]
+    run.__doc__ = export.help
+    return run
+
+
+def _for_typer(parameter: inspect.Parameter) -> inspect.Parameter:
+    """The parameter as an argument or, if it has a default, as an option."""
+    kind, help = get_args(parameter.annotation)
+    if parameter.default is parameter.empty:
+        form = typer.Argument(help=help, readable=False)
+    else:
+        flag = f"--{parameter.name.replace('_', '-')}"
+        form = typer.Option(flag, help=help, metavar="FILE" if kind == Path | None else None)
+    return parameter.replace(annotation=Annotated[kind, form], kind=parameter.POSITIONAL_OR_KEYWORD)
+
+
+def _print_report(terminal: Terminal, report: ExportReport, dry_run: bool) -> None:
+    if dry_run:
+        terminal.say(*map(str, report.written))
     for skipped in report.skipped:
         terminal.warn(f"Skipped {skipped.path}: {skipped.reason}")
+    verb = "Would write" if dry_run else "Wrote"
     line = f"{verb} {count(len(report.written), 'file')} for {count(report.photos, 'photo')}"
     line += f"; {report.unchanged:,} unchanged." if report.unchanged else "."
     if any(path.is_fifo() or path.is_char_device() for path in report.written):
         terminal.warn(line)  # The export itself went to stdout.
     else:
         terminal.emit(report, line)
-
-
-@command(commands)
-def xmp(
-    terminal: Terminal,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the sidecars, and write none.")
-    ] = False,
-    style: Annotated[
-        Literal["darktable", "lightroom"],
-        typer.Option(help="A new sidecar's name: a.jpg.xmp, or a.xmp."),
-    ] = "darktable",
-    query: Query = None,
-    min_truth: MinTruth = MIN_TRUTH,
-) -> None:
-    """Merge keywords into XMP sidecars. No photo is written to."""
-    report = terminal.library.export_xmp(
-        query=query, min_truth=min_truth, style=style, dry_run=dry_run
-    )
-    if dry_run:
-        terminal.say(*map(str, report.written))
-    _report(terminal, report, "Would write" if dry_run else "Wrote")
-
-
-@command(commands)
-def csv(
-    terminal: Terminal, file: Target, query: Query = None, min_truth: MinTruth = MIN_TRUTH
-) -> None:
-    """Write a table of the annotations."""
-    _report(terminal, terminal.library.export_csv(file, query=query, min_truth=min_truth))
-
-
-@command(commands)
-def coco(
-    terminal: Terminal, file: Target, query: Query = None, min_truth: MinTruth = MIN_TRUTH
-) -> None:
-    """Write the regions as COCO JSON."""
-    _report(terminal, terminal.library.export_coco(file, query=query, min_truth=min_truth))
-
-
-@command(commands)
-def masks(
-    terminal: Terminal,
-    folder: Target,
-    classes: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The classes to choose from, one a line.")
-    ] = None,
-    query: Query = None,
-    min_truth: MinTruth = MIN_TRUTH,
-) -> None:
-    """Write an index mask for each photo. Nothing is overwritten."""
-    library = terminal.library
-    _report(
-        terminal, library.export_masks(folder, classes=classes, query=query, min_truth=min_truth)
-    )

@@ -1,1 +1,1 @@
-"""The exports, one module a format."""
+"""The exports: one module a format, each listed in `registry.py`."""

@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from pycocotools import mask as rle
 
 from petrilens.errors import UnreadablePhotoError
-from petrilens.export.pixels import painted
-from petrilens.export.records import ExportedPhoto, ExportReport
+from petrilens.export.pixels import region_image
+from petrilens.export.records import ExportedPhoto, ExportReport, Target
 from petrilens.files.atomic import write_atomically
 from petrilens.files.identity import path_to_text
 from petrilens.files.scanner import Skipped
@@ -19,9 +18,9 @@ type Record = dict[str, Any]
 
 
 def export_coco(
-    photos: Iterable[ExportedPhoto], file: Path, *, min_truth: float = 0.0
+    photos: Iterable[ExportedPhoto], file: Target, *, min_truth: float = 0.0
 ) -> ExportReport:
-    """One annotation for each region whose class reaches `min_truth`.
+    """Write COCO JSON, with an annotation for each region whose class reaches `min_truth`.
 
     Masks go to the file as they are made, so that memory holds one photo's.
     """
@@ -33,11 +32,11 @@ def export_coco(
         stream.write(b'{"info": {"description": "petrilens"}, "licenses": [], "annotations": [')
         for photo in filter(lambda photo: photo.paths, photos):
             try:
-                regions = list(_regions(photo, min_truth))
+                regions = list(_region_records(photo, min_truth))
             except UnreadablePhotoError as error:
                 skipped.append(Skipped(photo.paths[0], str(error)))
                 continue
-            images.append(_image(photo, len(images) + 1))
+            images.append(_image_record(photo, len(images) + 1))
             for concept, region in regions:
                 count += 1
                 category = categories.setdefault(concept, len(categories) + 1)
@@ -49,14 +48,17 @@ def export_coco(
     return ExportReport(len(images), (file,), skipped=tuple(skipped))
 
 
-def _image(photo: ExportedPhoto, number: int) -> Record:
+def _image_record(photo: ExportedPhoto, number: int) -> Record:
     name = path_to_text(photo.paths[0])
     taken = {"date_captured": photo.taken.isoformat(" ")} if photo.taken else {}
     return {"id": number, "file_name": name, "width": photo.width, "height": photo.height, **taken}
 
 
-def _regions(photo: ExportedPhoto, min_truth: float) -> Iterator[tuple[str, Record]]:
-    labels = np.asfortranarray(painted(photo, np.arange(len(photo.regions)), deep=False))
+def _region_records(photo: ExportedPhoto, min_truth: float) -> Iterator[tuple[str, Record]]:
+    """Yield the concept and the COCO fields of each region that reaches `min_truth`."""
+    labels = np.asfortranarray(
+        region_image(photo, np.arange(len(photo.regions)), sixteen_bit=False)
+    )
     for index, region in enumerate(photo.regions):
         if not region.concept or region.truth < min_truth:
             continue

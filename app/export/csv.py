@@ -3,9 +3,8 @@
 import codecs
 import csv
 from collections.abc import Iterable
-from pathlib import Path
 
-from petrilens.export.records import ExportedPhoto, ExportReport
+from petrilens.export.records import ExportedPhoto, ExportReport, Target
 from petrilens.export.spreadsheets import as_text
 from petrilens.files.atomic import write_atomically
 from petrilens.files.identity import path_to_text
@@ -13,8 +12,11 @@ from petrilens.files.identity import path_to_text
 COLUMNS = ("path", "concept", "truth", "kind", "source", "taken")
 
 
-def export_csv(photos: Iterable[ExportedPhoto], file: Path) -> ExportReport:
-    """UTF-8 with a byte order mark, without which Excel garbles accents."""
+def export_csv(photos: Iterable[ExportedPhoto], file: Target) -> ExportReport:
+    """Write a row for each annotation.
+
+    The file is UTF-8 with a byte order mark, without which Excel garbles accents.
+    """
     count = 0
     with write_atomically(file) as stream:
         rows = csv.writer(codecs.getwriter("utf-8-sig")(stream))

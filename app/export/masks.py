@@ -3,27 +3,30 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 from PIL import Image
 
 from petrilens.errors import DatasetError, PetrilensError, UnreadablePhotoError
-from petrilens.export.pixels import painted
-from petrilens.export.records import ExportedPhoto, ExportReport
+from petrilens.export.pixels import region_image
+from petrilens.export.records import ExportedPhoto, ExportReport, Target
 from petrilens.files.atomic import write_atomically
 from petrilens.files.identity import path_to_text
 from petrilens.files.scanner import Skipped
 from petrilens.loader.datasets.classes import is_void, read_class_lines
 
 CLASS_LIST = "classes.txt"
-MAX_SHALLOW_CLASSES = 255
+MAX_8_BIT_CLASSES = 255
 """The value 255 means void in an 8-bit mask, so more classes take 16 bits."""
 
-MAX_DEEP_CLASSES = 65_535
+MAX_16_BIT_CLASSES = 65_535
 
 
 def export_masks(
-    photos: Iterable[ExportedPhoto], folder: Path, classes: Path | None = None
+    photos: Iterable[ExportedPhoto],
+    folder: Target,
+    classes: Annotated[Path | None, "The classes to choose from, one a line."] = None,
 ) -> ExportReport:
     """Write `<stem>.png` for each photo, in the photos' folder tree below their common parent.
 
@@ -32,10 +35,10 @@ def export_masks(
     """
     classes = classes or (folder / CLASS_LIST if (folder / CLASS_LIST).exists() else None)
     given = _read_classes(classes) if classes else None
-    root, seen = _survey(photos)
+    root, found = _root_and_classes(photos)
     if root is None:
         return ExportReport(0)
-    names = given or _list_classes(seen, folder / CLASS_LIST)
+    names = given or _write_classes(found, folder / CLASS_LIST)
     written, skipped = [], []
     for photo in filter(lambda photo: photo.paths, photos):
         try:
@@ -54,27 +57,28 @@ def export_masks(
     return ExportReport(len(written), tuple(written), skipped=tuple(skipped))
 
 
-def _survey(photos: Iterable[ExportedPhoto]) -> tuple[Path | None, set[str]]:
+def _root_and_classes(photos: Iterable[ExportedPhoto]) -> tuple[Path | None, set[str]]:
     """The photos' common parent, and the classes of their regions."""
-    root, seen = None, set[str]()
+    root, found = None, set[str]()
     for photo in filter(lambda photo: photo.paths, photos):
         parent = photo.paths[0].parent
         if root and root.anchor != parent.anchor:
             raise PetrilensError("The photos lie on several drives: pick one with --query in:DIR")
         root = Path(os.path.commonpath([root or parent, parent]))
-        seen.update(region.concept for region in photo.regions)
-    return root, seen
+        found.update(region.concept for region in photo.regions)
+    return root, found
 
 
 def _read_classes(file: Path) -> list[str]:
     names = read_class_lines(file)
-    if all(map(is_void, names)) or len(names) > MAX_DEEP_CLASSES:
-        raise DatasetError(f"{file} must name from 1 to {MAX_DEEP_CLASSES:,} classes, one a line")
+    if all(map(is_void, names)) or len(names) > MAX_16_BIT_CLASSES:
+        raise DatasetError(f"{file} must name from 1 to {MAX_16_BIT_CLASSES:,} classes, one a line")
     return names
 
 
-def _list_classes(seen: set[str], file: Path) -> list[str]:
-    names = sorted(seen - {""})
+def _write_classes(found: set[str], file: Path) -> list[str]:
+    """Write the class list in alphabetical order, and return it."""
+    names = sorted(found - {""})
     if all(map(is_void, names)):
         raise PetrilensError("No region has a class: name the classes with --classes")
     with write_atomically(file, overwrite=False) as stream:
@@ -83,8 +87,11 @@ def _list_classes(seen: set[str], file: Path) -> list[str]:
 
 
 def _mask(photo: ExportedPhoto, names: Sequence[str]) -> Image.Image:
+    """An image of the photo's size, where each pixel is the index of its truest class."""
     if photo.region_truths is None:
         raise UnreadablePhotoError("it has no classified region: annotate it again")
     lines = np.flatnonzero([not is_void(name) for name in names])
     truths = photo.region_truths([names[line] for line in lines.tolist()])
-    return painted(photo, lines[truths.argmax(axis=1)], deep=len(names) > MAX_SHALLOW_CLASSES)
+    return region_image(
+        photo, lines[truths.argmax(axis=1)], sixteen_bit=len(names) > MAX_8_BIT_CLASSES
+    )

@@ -15,8 +15,10 @@ DETAIL_SIDE = 1024
 """Edges are followed at no less than this shorter side. The masks hold no finer detail."""
 
 
-def painted(photo: ExportedPhoto, values: NDArray[np.integer], *, deep: bool) -> Image.Image:
-    """An 8-bit or, if `deep`, 16-bit image of the photo's size holding each region's value."""
+def region_image(
+    photo: ExportedPhoto, values: NDArray[np.integer], *, sixteen_bit: bool
+) -> Image.Image:
+    """An image of the photo's size in which each region has its one of `values` (regions,)."""
     if photo.labels is None or not len(values):
         raise UnreadablePhotoError("it has no classified region: annotate it again")
     if not os.path.isfile(photo.paths[0]):  # noqa: PTH113
@@ -25,5 +27,7 @@ def painted(photo: ExportedPhoto, values: NDArray[np.integer], *, deep: bool) ->
     size = photo.width, photo.height
     if (picture.width, picture.height) != size:
         raise UnreadablePhotoError("the photo has changed: annotate it again")
-    mask = paint(picture.pixels, photo.labels, values).astype(np.uint16 if deep else np.uint8)
+    mask = paint(picture.pixels, photo.labels, values).astype(
+        np.uint16 if sixteen_bit else np.uint8
+    )
     return Image.fromarray(mask).resize(size, Image.Resampling.NEAREST)

@@ -1,15 +1,18 @@
-"""What the exports are given of each photo, and what they report."""
+"""The photo records that an export is given, and the report that it returns."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Annotated
 
 from petrilens.files.scanner import Skipped
 from petrilens.inference.findings import RegionClass
 from petrilens.vision.sight import Floats, Pixels
 
 MISSING = "the photo is missing: connect its drive, or annotate the folder that it moved to"
+
+Target = Annotated[Path, "Where to write."]
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,9 @@ class ExportedAnnotation:
 class ExportedPhoto:
     """One photo, with the annotations that reach the export's cut-off, best first.
 
-    `paths` are its copies, the first being one that exists if any does. `labels` is the stored
-    raster of indices into `regions`. `region_truths` gives, for the names of any classes, the
-    truth of each in each region, as (regions, classes). Only COCO and masks need those three.
+    `paths` are its copies, the first being one that exists if any does. `labels` (GRID, GRID) holds
+    indices into `regions`. `region_truths` gives, for the names of any classes, the truth of each
+    in each region, as (regions, classes). Only COCO and masks need those three.
     """
 
     paths: tuple[Path, ...]

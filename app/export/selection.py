@@ -19,7 +19,7 @@ from petrilens.workspace import Workspace
 if TYPE_CHECKING:
     from petrilens.inference.reasoner import Reasoner
 
-_PHOTOS_A_QUERY = 200
+_BATCH_SIZE = 200
 
 
 class Selection:
@@ -37,7 +37,7 @@ class Selection:
 
     def __iter__(self) -> Iterator[ExportedPhoto]:
         done = 0
-        for ids in batched(self._ids, _PHOTOS_A_QUERY):
+        for ids in batched(self._ids, _BATCH_SIZE):
             read = partial(read_shown, ids=ids, min_truth=self._min_truth)
             for photo, features in self._workspace.graph.transact(read):
                 yield self._exported(photo, features)
@@ -45,7 +45,10 @@ class Selection:
                 self._workspace.progress("Exporting", done, len(self._ids))
 
     def _matching(self, query: str) -> list[str]:
-        """By path, since one match can be both photos of a RAW and JPEG pair."""
+        """The ids of the photos that match the query.
+
+        They are found by path, since one match can be both photos of a RAW and JPEG pair.
+        """
         graph, folder = self._workspace.graph, self._workspace.folder
         found = search(
             graph, folder, query, min_truth=self._min_truth, progress=self._workspace.progress
@@ -76,15 +79,18 @@ class Selection:
     def _region_truths(
         self, photo: Photo, features: RegionFeatures, words: Sequence[str]
     ) -> Floats:
+        """The truth of each word's concept in each region, as (regions, words)."""
         reasoner, concepts = self._reasoner_for(tuple(words))
         corrections = dict.fromkeys(photo.confirmed, True) | dict.fromkeys(photo.rejected, False)
         return reasoner.region_truths(features, concepts, corrections)
 
     def _build_reasoner(self, words: tuple[str, ...]) -> tuple[Reasoner, list[str]]:
-        """Words mean what they would in `load`. One that is no concept looks like its name."""
-        from petrilens.loader.training.vocabulary import (
-            Vocabulary,
-        )  # Keywords and tables need neither.
+        """A reasoner that knows the words, and the concept that each word names.
+
+        Words mean what they would in `load`. One that is no concept is recognised by its name.
+        """
+        # Imported late, since keywords and tables need neither.
+        from petrilens.loader.training.vocabulary import Vocabulary
         from petrilens.reason.reasoning import current_reasoning
 
         reasoning = current_reasoning(self._workspace)
@@ -96,7 +102,10 @@ class Selection:
 
 
 def _ancestors(parents: Arcs, concept: str) -> tuple[str, ...]:
-    """One chain upward, by the surest parent at each step; the most general comes first."""
+    """One `is_a` chain above the concept, the most general first.
+
+    It follows the truest link at each step.
+    """
     chain = [concept]
     while links := [link for link in parents.get(chain[-1], ()) if link.object not in chain]:
         chain.append(max(links, key=lambda link: link.truth).object)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import get_args
+from typing import Annotated, get_args
 
 from petrilens.errors import PetrilensError, UsageError
 from petrilens.export.records import MISSING, ExportedPhoto, ExportReport
@@ -13,16 +13,19 @@ from petrilens.xmp.sidecars import Style
 
 
 def export_xmp(
-    photos: Iterable[ExportedPhoto], *, style: Style = "darktable", dry_run: bool = False
+    photos: Iterable[ExportedPhoto],
+    *,
+    dry_run: Annotated[bool, "List the sidecars, and write none."] = False,
+    style: Annotated[Style, "A new sidecar's name: a.jpg.xmp, or a.xmp."] = "darktable",
 ) -> ExportReport:
-    """Write each photo's annotations, and take back those that it no longer has."""
+    """Write each photo's annotations to its sidecars, and remove those it no longer has."""
     if style not in get_args(Style):
         raise UsageError(f"Unknown sidecar style {style!r}: use darktable or lightroom")
     written: list[Path] = []
     skipped: list[Skipped] = []
     changed = unchanged = 0
     for photo in photos:
-        hierarchies = [(*note.ancestors, note.concept) for note in photo.annotations]
+        hierarchies = [(*one.ancestors, one.concept) for one in photo.annotations]
         copies = list(filter(os.path.isfile, photo.paths))
         before = len(written), len(skipped)
         if not copies:

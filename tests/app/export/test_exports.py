@@ -11,11 +11,13 @@ from photo_files import exif, quadrants, saved
 from PIL import Image
 from pycocotools.coco import COCO
 
+from petrilens.cli import main
 from petrilens.errors import PetrilensError
 from petrilens.export.coco import export_coco
 from petrilens.export.csv import export_csv
 from petrilens.export.masks import export_masks
 from petrilens.export.records import MISSING, ExportedAnnotation, ExportedPhoto
+from petrilens.export.registry import EXPORTS, find_export
 from petrilens.export.xmp import export_xmp
 from petrilens.files.atomic import write_atomically
 from petrilens.inference.findings import RegionClass
@@ -38,6 +40,21 @@ def exported(path):
         regions=(RegionClass("sky", 0.9), RegionClass("grass", 0.4)),
         region_truths=lambda names: np.array([TRUTHS.get(name, (0, 0)) for name in names]).T,
     )
+
+
+@pytest.mark.parametrize("export", EXPORTS, ids=lambda export: export.name)
+def test_each_registered_export_has_a_command(export, capsys):
+    assert main(["export", export.name, "--help"]) == 0
+    shown = capsys.readouterr().out
+    assert export.help in shown and "--query" in shown and shown.count("--min-truth") == 1
+
+
+def test_a_registered_export_is_given_paths_and_the_cut_off(tmp_path):
+    write = find_export("coco").writer(0.5, file=str(tmp_path / "a.json"))
+    assert write([exported(tmp_path / "a.jpg")]).written == (tmp_path / "a.json",)
+    assert len(COCO(tmp_path / "a.json").anns) == 1
+    with pytest.raises(PetrilensError, match="xmp, csv"):
+        find_export("records")
 
 
 def test_csv_cells_are_never_formulas(tmp_path):
