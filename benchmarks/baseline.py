@@ -12,7 +12,7 @@ from petrilens.parallel.runner import cores
 from petrilens.progress import silent
 from petrilens.vision.runtime import Session
 from petrilens.vision.siglip.build import read_weights
-from petrilens.vision.siglip.checkpoint import WEIGHTS, fetch
+from petrilens.vision.siglip.checkpoint import SIGLIP, WEIGHTS
 from petrilens.vision.siglip.tokens import LAYERS, patch_rows
 from petrilens.vision.siglip.towers import Tower
 
@@ -23,7 +23,7 @@ class Baseline:
     """It has the same fused operators as petrilens, and stores nothing."""
 
     def __init__(self) -> None:
-        tower = Tower(read_weights(fetch(WEIGHTS, silent), "vision_model."))
+        tower = Tower(read_weights(SIGLIP.fetch(WEIGHTS, silent), "vision_model."))
         photo, _ = tower.pooled_head(tower.layers(tower.embed_patches("tokens"), range(LAYERS)))
         self._graph = tower.model({"tokens": 3}, {"out": photo})
 

@@ -15,7 +15,7 @@ from transformers import AutoModel, AutoProcessor
 from petrilens.progress import silent
 from petrilens.sources.extraction import Embedder
 from petrilens.vision.sight import unit
-from petrilens.vision.siglip.checkpoint import REPOSITORY, REVISION, WEIGHTS, fetch, model_folder
+from petrilens.vision.siglip.checkpoint import SIGLIP, WEIGHTS
 from petrilens.vision.siglip.text import PROMPT, embed_query
 
 EACH = 25
@@ -32,8 +32,8 @@ PHRASES = (
 def run(data: Path) -> Iterator[Figure]:
     from huggingface_hub import snapshot_download
 
-    fetch(WEIGHTS, silent)
-    folder = snapshot_download(REPOSITORY, revision=REVISION, local_dir=model_folder())
+    SIGLIP.fetch(WEIGHTS, silent)
+    folder = snapshot_download(SIGLIP.repository, revision=SIGLIP.revision, local_dir=SIGLIP.folder)
     model, processor = AutoModel.from_pretrained(folder), AutoProcessor.from_pretrained(folder)
     cosines = []
     for name in FOLDERS:

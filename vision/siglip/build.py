@@ -12,7 +12,7 @@ from petrilens.progress import Progress
 from petrilens.vision.quantisation import Inputs
 from petrilens.vision.runtime import Session
 from petrilens.vision.sight import Floats, Pixels
-from petrilens.vision.siglip.checkpoint import WEIGHTS, built_folder, fetch
+from petrilens.vision.siglip.checkpoint import SIGLIP, WEIGHTS
 from petrilens.vision.siglip.tokens import LAYERS, STAGES, TextTokens, patch_rows
 from petrilens.vision.siglip.towers import Tower, Weights
 
@@ -36,18 +36,21 @@ type Wiring = Callable[[Tower], dict[str, str]]
 """Adds a graph's nodes to a tower, and names its outputs."""
 
 
-def build_image_stages(progress: Progress) -> None:
-    """The image tower, cut where tokens are merged."""
+def build_image_stages(progress: Progress) -> list[bytes]:
+    """The image tower as one ONNX graph for each stage between two merges of tokens."""
+    graphs = []
     feeds: list[Feed] = [{"tokens": patch_rows(pixels)} for pixels in _sample_photos()]
-    weights = read_weights(fetch(WEIGHTS, progress), "vision_model.")
+    weights = read_weights(SIGLIP.fetch(WEIGHTS, progress), "vision_model.")
     for index, (layers, _) in enumerate(STAGES):
         progress("Preparing the image model", index, len(STAGES))
-        results = _build(f"image-{index}", weights, image_wiring(layers), feeds)
+        graph, results = _quantise(weights, image_wiring(layers), feeds)
+        graphs.append(graph)
         bias = np.zeros((1, 1, *[results[0]["out"].shape[1]] * 2), np.float32)
         feeds = [{"tokens": result["out"], "bias": bias} for result in results]
         if index == len(STAGES) - 2:
             feeds = [{**feed, "pool_bias": bias[:, :, :1]} for feed in feeds]
     progress("Preparing the image model", len(STAGES), len(STAGES))
+    return graphs
 
 
 def image_wiring(layers: range) -> Wiring:
@@ -63,13 +66,15 @@ def image_wiring(layers: range) -> Wiring:
     return wire
 
 
-def build_text_tower(progress: Progress) -> None:
+def build_text_tower(progress: Progress) -> bytes:
+    """The text tower as an ONNX graph."""
     tokens = TextTokens(progress)
     progress("Preparing the text model", 0, 1)
     feeds = [{"tokens": tokens.embed(text)} for text in SAMPLE_TEXTS]
-    weights = read_weights(fetch(WEIGHTS, progress), "text_model.")
-    _build("text", weights, text_wiring, feeds)
+    weights = read_weights(SIGLIP.fetch(WEIGHTS, progress), "text_model.")
+    graph, _ = _quantise(weights, text_wiring, feeds)
     progress("Preparing the text model", 1, 1)
+    return graph
 
 
 def text_wiring(tower: Tower) -> dict[str, str]:
@@ -87,18 +92,15 @@ def read_weights(checkpoint: Path, prefix: str) -> Weights:
     return OnDemand()
 
 
-def _build(name: str, weights: Weights, wire: Wiring, feeds: Sequence[Feed]) -> list[Feed]:
-    """Run the fp32 graph on the samples, and write the int8 graph that suits what it saw."""
+def _quantise(weights: Weights, wire: Wiring, feeds: Sequence[Feed]) -> tuple[bytes, list[Feed]]:
+    """An int8 graph calibrated on the samples, and the fp32 graph's outputs for them."""
     ranks = {key: value.ndim for key, value in feeds[0].items()}
-    results, inputs = _survey(Tower(weights), wire, ranks, feeds)
+    results, inputs = _calibrate(Tower(weights), wire, ranks, feeds)
     tower = Tower(weights, inputs)
-    partial = built_folder() / f"{name}.partial"
-    partial.write_bytes(tower.model(ranks, wire(tower)))
-    partial.replace(partial.with_suffix(".onnx"))
-    return results
+    return tower.model(ranks, wire(tower)), results
 
 
-def _survey(
+def _calibrate(
     tower: Tower, wire: Wiring, ranks: Mapping[str, int], feeds: Sequence[Feed]
 ) -> tuple[list[Feed], dict[str, Inputs]]:
     outputs = wire(tower)

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from petrilens.cache.built import load_built
 from petrilens.progress import Progress, silent
 from petrilens.vision.runtime import Session
 from petrilens.vision.sight import SIDE, Floats, PatchEmbeddings, Pixels, quantise, unit
 from petrilens.vision.siglip.checkpoint import MODEL as MODEL
-from petrilens.vision.siglip.checkpoint import built
+from petrilens.vision.siglip.checkpoint import built_folder
 from petrilens.vision.siglip.tokens import STAGES, merge, model_pixels, patch_rows
 
 LOGIT_SCALE = 7.0
@@ -24,13 +25,13 @@ class ImageEncoder:
     """Fetches and builds the model on first use. Thread-safe; a call uses one core."""
 
     def __init__(self, progress: Progress = silent) -> None:
-        def build() -> None:
+        def build() -> list[bytes]:
             from petrilens.vision.siglip.build import build_image_stages
 
-            build_image_stages(progress)
+            return build_image_stages(progress)
 
-        folder = built(f"image-{len(STAGES) - 1}.onnx", build).parent
-        self._stages = [Session(folder / f"image-{index}.onnx") for index in range(len(STAGES))]
+        paths = [built_folder() / f"image-{index}.onnx" for index in range(len(STAGES))]
+        self._stages = load_built(paths, build, Session)
 
     def embed(self, pixels: Pixels) -> PatchEmbeddings:
         pixels = model_pixels(pixels)

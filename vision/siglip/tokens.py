@@ -8,7 +8,7 @@ from sentencepiece import SentencePieceProcessor
 
 from petrilens.progress import Progress
 from petrilens.vision.sight import SIDE, Floats, Pixels
-from petrilens.vision.siglip.checkpoint import TOKENIZER, WEIGHTS, fetch
+from petrilens.vision.siglip.checkpoint import SIGLIP, TOKENIZER, WEIGHTS
 
 LAYERS = 12
 PATCH = 16
@@ -56,8 +56,9 @@ class TextTokens:
     """Reads single rows of the embedding table, which is half of the checkpoint."""
 
     def __init__(self, progress: Progress) -> None:
-        self._weights = fetch(WEIGHTS, progress)
-        self._pieces = SentencePieceProcessor(model_proto=fetch(TOKENIZER, progress).read_bytes())
+        self._weights = SIGLIP.fetch(WEIGHTS, progress)
+        pieces = SIGLIP.fetch(TOKENIZER, progress).read_bytes()
+        self._pieces = SentencePieceProcessor(model_proto=pieces)
 
     def ids(self, text: str) -> list[int]:
         """The model was trained on lower case, and always on 64 positions."""

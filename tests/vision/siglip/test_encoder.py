@@ -14,7 +14,7 @@ from petrilens.vision.regions.grouping import MAX_REGIONS, draw_regions
 from petrilens.vision.runtime import Session
 from petrilens.vision.sight import DIMENSIONS, GRID, SIDE, PatchEmbeddings, unit
 from petrilens.vision.siglip.build import read_weights
-from petrilens.vision.siglip.checkpoint import WEIGHTS, fetch
+from petrilens.vision.siglip.checkpoint import SIGLIP, WEIGHTS
 from petrilens.vision.siglip.encoder import ImageEncoder
 from petrilens.vision.siglip.text import embed_prompts, embed_query
 from petrilens.vision.siglip.tokens import LAYERS, merge, patch_rows
@@ -35,7 +35,7 @@ def encoder():
 
 
 def test_int8_stays_near_fp32_on_photos_that_did_not_set_its_ranges(encoder):
-    tower = Tower(read_weights(fetch(WEIGHTS, silent), "vision_model."))
+    tower = Tower(read_weights(SIGLIP.fetch(WEIGHTS, silent), "vision_model."))
     photo, _ = tower.pooled_head(tower.layers(tower.embed_patches("tokens"), range(LAYERS)))
     exact = Session(tower.model({"tokens": 3}, {"photo": photo}))
     for name in ("coins.png", "brick.png", "hubble_deep_field.jpg"):
