@@ -1,6 +1,7 @@
 """Small generated landscapes with masks, on which the classic setting can be shown at work."""
 
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 from PIL import Image
@@ -11,18 +12,20 @@ from petrilens.vision.sight import Pixels
 
 WIDTH, HEIGHT = 160, 120
 
-LOOKS = {
-    "sky": ((110, 165, 230), 3),
-    "cloud": ((235, 235, 240), 6),
-    "mountain": ((125, 110, 105), 20),
-    "tree": ((30, 85, 40), 30),
-    "grass": ((115, 175, 65), 16),
-    "water": ((40, 95, 160), 10),
-    "sand": ((220, 195, 140), 8),
-}
+TEXTURES = MappingProxyType(
+    {
+        "sky": ((110, 165, 230), 3),
+        "cloud": ((235, 235, 240), 6),
+        "mountain": ((125, 110, 105), 20),
+        "tree": ((30, 85, 40), 30),
+        "grass": ((115, 175, 65), 16),
+        "water": ((40, 95, 160), 10),
+        "sand": ((220, 195, 140), 8),
+    }
+)
 """Each class's usual colour, and how rough its texture is."""
 
-CLASSES = tuple(LOOKS)
+CLASSES = tuple(TEXTURES)
 
 
 def generate_landscapes(folder: Path, count: int, seed: int) -> None:
@@ -38,7 +41,7 @@ def generate_landscapes(folder: Path, count: int, seed: int) -> None:
 
 
 def _compose(rng: np.random.Generator) -> Pixels:
-    """Lay the classes over the sky from back to front: a coast, a lakeside or a meadow."""
+    """A mask (HEIGHT, WIDTH) of a coast, a lakeside or a meadow, laid from back to front."""
     y, x = np.mgrid[:HEIGHT, :WIDTH] / np.array([HEIGHT, WIDTH])[:, None, None]
     mask = np.full((HEIGHT, WIDTH), CLASSES.index("sky"), dtype=np.uint8)
 
@@ -64,9 +67,9 @@ def _compose(rng: np.random.Generator) -> Pixels:
 
 
 def _paint(mask: Pixels, rng: np.random.Generator) -> Pixels:
-    """No two landscapes have the same colours or the same light."""
-    colours: Doubles = np.array([colour for colour, _ in LOOKS.values()], dtype=np.float64)
+    """The pixels (HEIGHT, WIDTH, 3) for a mask. No two have the same colours or light."""
+    colours: Doubles = np.array([colour for colour, _ in TEXTURES.values()], dtype=np.float64)
     colours = (colours + rng.normal(0, 7, colours.shape)) * rng.uniform(0.85, 1.05)
-    roughness = np.array([roughness for _, roughness in LOOKS.values()])
+    roughness = np.array([roughness for _, roughness in TEXTURES.values()])
     grain = 2 * gaussian_filter(rng.normal(size=mask.shape), 0.7) * roughness[mask]
     return np.asarray((colours[mask] + grain[..., None]).clip(0, 255), dtype=np.uint8)

@@ -66,25 +66,29 @@ class CalibrationBin:
 
 
 class WordTally:
+    """Counts how often each word is labelled and given, and what it is confused with."""
+
     def __init__(self) -> None:
         self.labelled: Counter[str] = Counter()
         self.given: Counter[str] = Counter()
         self.confusion: dict[tuple[str, str], float] = {}
 
     def add(self, labelled: Set[str], given: Set[str]) -> None:
-        """A missed word is shared equally among the words that were wrongly given instead."""
+        """Count one photo's words.
+
+        A missed word is shared equally among the words that were wrongly given instead.
+        """
         self.labelled.update(labelled)
         self.given.update(given)
         wrong = sorted(given - labelled) or [NOTHING]
         for word in sorted(labelled):
             instead = [word] if word in given else wrong
+            share = 1 / len(instead)
             for other in instead:
-                self.confusion[word, other] = self.confusion.get((word, other), 0) + 1 / len(
-                    instead
-                )
+                self.confusion[word, other] = self.confusion.get((word, other), 0) + share
 
     def scores(self, concept_of: Mapping[str, str]) -> tuple[WordScore, ...]:
-        """A word that no photo is labelled with has no recall, and is not scored."""
+        """The score of each labelled word. One that no photo has gets none, having no recall."""
         return tuple(
             WordScore(w, concept_of[w], n, self.given[w], round(self.confusion.get((w, w), 0)))
             for w, n in sorted(self.labelled.items())
@@ -92,6 +96,8 @@ class WordTally:
 
 
 class CalibrationTally:
+    """Sums annotations by their truth. `sums` (BINS, 3) holds count, truth and number right."""
+
     def __init__(self) -> None:
         self.sums = np.zeros((BINS, 3))
 
@@ -123,7 +129,7 @@ def choose_words(
 
 
 def majority_labels(features: RegionFeatures, mask: Mask) -> NDArray[np.intp]:
-    """The value that covers most of each region. That may be VOID."""
+    """The mask value that covers most of each region, as (regions,). That may be VOID."""
     present = np.flatnonzero(np.bincount(mask.ravel() + 1)[1:])
     compact = np.full(mask.max() + 2, VOID, np.int16)
     compact[present] = np.arange(len(present))
@@ -145,6 +151,7 @@ def confusion_of(
 
 
 def accuracy(confusion: Confusion) -> float | None:
+    """The share of a confusion that lies on its diagonal, or None if it is empty."""
     right = sum(count for (labelled, given), count in confusion.items() if labelled == given)
     return right / sum(confusion.values()) if confusion else None
 

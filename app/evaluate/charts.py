@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from types import MappingProxyType
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,17 +19,19 @@ from petrilens.loader.scores import NOTHING, Confusion, Evaluation, WordScore
 MAX_CHART_WORDS = 360
 MAX_MATRIX_WORDS = 50
 
-STYLE = {
-    "text.parse_math": False,  # A word may hold a dollar sign.
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "figure.constrained_layout.use": True,
-    "savefig.dpi": 120,
-}
+STYLE = MappingProxyType(
+    {
+        "text.parse_math": False,  # A word may hold a dollar sign.
+        "font.size": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "figure.constrained_layout.use": True,
+        "savefig.dpi": 120,
+    }
+)
 
 _BLUE, _ORANGE, _GRID = "#2a6fb0", "#e8912d", "#dddddd"
-_WORDS_A_COLUMN = 60
+_WORDS_PER_COLUMN = 60
 
 
 def _short(text: str, most: int = 24) -> str:
@@ -45,7 +48,7 @@ def word_chart(evaluation: Evaluation) -> Figure:
     """Precision and recall of each word, best first, in as many columns as it takes."""
     shown = sorted(evaluation.per_word, key=lambda score: -score.labelled)[:MAX_CHART_WORDS]
     shown.sort(key=lambda score: (-score.f1, -score.labelled, score.word))
-    columns = math.ceil(len(shown) / _WORDS_A_COLUMN)
+    columns = math.ceil(len(shown) / _WORDS_PER_COLUMN)
     rows = math.ceil(len(shown) / columns)
     figure = Figure((max(7.5, 3.3 * columns), 1.8 + 0.22 * rows))
     for column, axes in enumerate(figure.subplots(1, columns, squeeze=False)[0]):
@@ -75,7 +78,7 @@ def _bars(axes: Axes, scores: Sequence[WordScore], rows: int) -> None:
 
 
 def confusion_chart(evaluation: Evaluation) -> Figure:
-    """Each row is what became of one labelled word, in shares of the row."""
+    """The confusion matrix: a row for each labelled word, in shares of the row."""
     unit, confusion = evaluation.finest_confusion
     words = _most_confused(confusion)
     shares, columns = _shares(confusion, words)
@@ -105,7 +108,10 @@ def _most_confused(confusion: Confusion) -> list[str]:
 
 
 def _shares(confusion: Confusion, words: list[str]) -> tuple[np.ndarray, list[str]]:
-    """The matrix and its columns. Those after the words hold the other words, and no word."""
+    """The confusion in shares of each row (words, columns), and the columns' names.
+
+    The columns after the words hold the other words, and no word.
+    """
     index = {word: i for i, word in enumerate(words)}
     counts = np.zeros((len(words), len(words) + 2))
     for (labelled, given), count in confusion.items():
@@ -117,7 +123,7 @@ def _shares(confusion: Confusion, words: list[str]) -> tuple[np.ndarray, list[st
 
 
 def calibration_chart(evaluation: Evaluation) -> Figure:
-    """The share of annotations that is right against their truth, over how many there are."""
+    """The reliability diagram: the share of annotations that is right against their truth."""
     figure = Figure((6.5, 7))
     above, below = figure.subplots(2, 1, sharex=True, height_ratios=(4, 1))
     bins = evaluation.calibration

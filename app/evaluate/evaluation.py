@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from petrilens.errors import DatasetError, UsageError
-from petrilens.evaluate.scorer import PhotoScore, Scheme
-from petrilens.evaluate.splits import TRAINING, Trial
+from petrilens.evaluate.scorer import PhotoScore, Scoring
+from petrilens.evaluate.splits import TRAINING, Validation
 from petrilens.kb.knowledge import training_origin
 from petrilens.loader.datasets.dataset import Dataset, LabelledPhoto
 from petrilens.loader.datasets.text import some
@@ -19,8 +19,8 @@ from petrilens.loader.training.vocabulary import Vocabulary
 from petrilens.parallel.runner import Runner
 from petrilens.progress import Progress, silent
 from petrilens.results import MIN_TRUTH
-from petrilens.train.features import FeatureExtractor, Rounds, check_setting
-from petrilens.train.trainer import teaching_photos
+from petrilens.train.features import FeatureExtractor, PhotoMapper, check_setting
+from petrilens.train.trainer import trainable_photos
 
 DEFAULT_TOP = 5
 WORST_MISTAKES = 12
@@ -42,7 +42,7 @@ def evaluate(
     runner: Runner | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
-    """Scores from the built-in knowledge plus only the training given here.
+    """The scores on `dataset` of the built-in knowledge plus only the training given here.
 
     `words` limits the words that are given and scored. `context`, `salient` and `options` are for
     ablations.
@@ -53,23 +53,26 @@ def evaluate(
     notes = list(dict.fromkeys((*dataset.notes, *(train.notes if train else ()))))
     known = (*dataset.classes, *(train.classes if train else ()))
     vocabulary = Vocabulary.of(known, builtin_knowledge(), training_origin(TRAINING))
-    scheme = _scheme(dataset, train, words, vocabulary, top, min_truth, notes)
-    scheme = replace(scheme, salient=salient and top is not None and not classic)
+    scoring = _scoring(dataset, train, words, vocabulary, top, min_truth, notes)
+    scoring = replace(scoring, salient=salient and top is not None and not classic)
     if report:
         from petrilens.evaluate.report import prepare_report  # matplotlib is slow to import.
 
         prepare_report(report)
     options = options or ClassicOptions()
-    trial = Trial(
+    validation = Validation(
         vocabulary,
-        scheme,
+        scoring,
         classic,
         options if context else replace(options, context=False),
         FeatureExtractor.of(classic, progress),
-        Rounds(runner or Runner(), progress, notes.append),
+        PhotoMapper(runner or Runner(), progress, notes.append),
     )
     tally = _Tally()
-    for photo, score in trial.folded(dataset, folds) if folds else trial.held_out(dataset, train):
+    scores = (
+        validation.cross_validate(dataset, folds) if folds else validation.hold_out(dataset, train)
+    )
+    for photo, score in scores:
         tally.add(photo, score)
     if not tally.words.labelled:
         raise DatasetError(f"no labelled photo of {dataset.name} can be read; replace them")
@@ -102,6 +105,7 @@ def _check_request(
     top: int | None,
     min_truth: float | None,
 ) -> None:
+    """Refuse options that are out of range or exclude each other, before any long work."""
     if train and folds is not None:
         raise UsageError("--train and --folds exclude each other; give one")
     if top is not None and min_truth is not None:
@@ -116,17 +120,20 @@ def _check_request(
         raise UsageError("--classic knows nothing until it is trained; add --train or --folds")
     check_setting(dataset, classic)
     if train or folds:
-        teaching_photos(train or dataset, classic)
+        trainable_photos(train or dataset, classic)
 
 
 def _default_rule(dataset: Dataset) -> tuple[int | None, float | None]:
-    """Outlines name all that is there, so a cut-off is fair. Keywords name only a few things."""
+    """The `top` and the `min_truth` to use where neither is given. One of them is None.
+
+    Outlines name all that is there, so a cut-off is fair. Keywords name only a few things.
+    """
     if dataset.has_masks or dataset.described or dataset.partial:
         return None, MIN_TRUTH
     return DEFAULT_TOP if any(len(sample.words) > 1 for sample in dataset.samples) else 1, None
 
 
-def _scheme(
+def _scoring(
     dataset: Dataset,
     train: Dataset | None,
     words: Collection[str] | None,
@@ -134,29 +141,32 @@ def _scheme(
     top: int | None,
     min_truth: float | None,
     notes: list[str],
-) -> Scheme:
-    """With a training set, only words in both splits are scored, as is usual on Corel-5k."""
+) -> Scoring:
+    """How to score `dataset`. What is left out is added to `notes`.
+
+    With a training set, only words in both splits are scored, as is usual on Corel-5k.
+    """
     concept_of = vocabulary.concept_of
     candidates = frozenset(dataset.classes if words is None else {*dataset.classes} & {*words})
     used = {word for photo in dataset.photos for word in photo.words}
     counts = Counter(word for photo in (train.photos if train else ()) for word in photo.words)
     if train:
-        taught = set(vocabulary.concepts(counts))
+        trained = set(vocabulary.concepts(counts))
         # A word that only the test spells this way counts. One that it sets apart does not.
         claimed = set(vocabulary.concepts(candidates & counts.keys()))
-        shared = {w for w in candidates if w in counts or concept_of[w] in taught - claimed}
-        if untaught := sorted(candidates & used - shared):
-            notes.append(f"not in {train.name}, so left out of the word scores: {some(untaught)}")
+        shared = {w for w in candidates if w in counts or concept_of[w] in trained - claimed}
+        if untrained := sorted(candidates & used - shared):
+            notes.append(f"not in {train.name}, so left out of the word scores: {some(untrained)}")
         candidates &= shared
     if not candidates & used:
         other = train.name if train else "the words asked for"
         raise DatasetError(f"{dataset.name} shares no word with {other}; check that they match")
     preference = sorted(dataset.classes, key=lambda w: (-counts[w], concept_of[w] != w, w))
-    return Scheme(dataset.classes, candidates, tuple(preference), concept_of, top, min_truth)
+    return Scoring(dataset.classes, candidates, tuple(preference), concept_of, top, min_truth)
 
 
 class _Tally:
-    """Sums verdicts, and keeps only the worst of them."""
+    """Sums the photos' scores, and keeps only the worst photos."""
 
     def __init__(self) -> None:
         self.photos = 0
@@ -172,7 +182,7 @@ class _Tally:
         self.calibration.add(score.annotations)
         self.regions.update(score.regions)
         self.pixels.update(score.pixels)
-        if score.badness > 0:
-            heapq.heappush(self.worst, (score.badness, -self.photos, photo, score))
+        if score.severity > 0:
+            heapq.heappush(self.worst, (score.severity, -self.photos, photo, score))
             if len(self.worst) > WORST_MISTAKES:
                 heapq.heappop(self.worst)

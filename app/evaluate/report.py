@@ -30,6 +30,7 @@ _FILES = (
 
 @contextmanager
 def _writing(folder: Path) -> Iterator[None]:
+    """Turn a failed write into an error that names the folder."""
     try:
         yield
     except OSError as error:
@@ -38,7 +39,7 @@ def _writing(folder: Path) -> Iterator[None]:
 
 
 def prepare_report(folder: Path) -> None:
-    """Called before the long work. Only an earlier report is ever written over."""
+    """Make the folder, before the long work. Only an earlier report is ever written over."""
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         ours = (folder / _MARK).exists()
@@ -49,9 +50,10 @@ def prepare_report(folder: Path) -> None:
 
 
 def write_report(folder: Path, evaluation: Evaluation, mistakes: Sequence[Mistake]) -> None:
+    """Write the scores, the charts and the overlays of the worst mistakes into the folder."""
     with (
         _writing(folder),
-        matplotlib.style.context(["default", charts.STYLE]),
+        matplotlib.style.context(["default", dict(charts.STYLE)]),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -111,12 +113,12 @@ def _write_overlays(folder: Path, evaluation: Evaluation, mistakes: Sequence[Mis
             overlay = draw_overlay(photo.path, score.labels, score.captions).convert("RGB")
             (folder / "mistakes").mkdir(exist_ok=True)
             overlay.save(folder / "mistakes" / f"{number:02}.jpg", quality=90)
-            tiles.append((overlay, _lines(number, photo, score)))
+            tiles.append((overlay, _caption_lines(number, photo, score)))
     if tiles:
         charts.mistake_sheet(evaluation, tiles).savefig(folder / "mistakes.jpg")
 
 
-def _lines(number: int, photo: Sample, score: PhotoScore) -> list[str]:
+def _caption_lines(number: int, photo: Sample, score: PhotoScore) -> list[str]:
     right = accuracy(score.pixels)
     share = "" if right is None else f": {right:.0%} of pixels right"
     given = ", ".join(f"{word} {truth:.2f}" for word, truth in score.given.items())

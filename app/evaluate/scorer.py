@@ -1,4 +1,4 @@
-"""Annotates one labelled photo as `annotate` would, and holds the result against its labels."""
+"""Annotates one labelled photo as `annotate` would, and compares the result with its labels."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -15,19 +15,19 @@ from petrilens.loader.datasets.dataset import VOID, DescribedPhoto, LabelledPhot
 from petrilens.loader.scores import accuracy, choose_words, confusion_of, majority_labels
 from petrilens.loader.training.vocabulary import keyword
 from petrilens.sources.extraction import see
-from petrilens.train.features import FeatureExtractor, View
+from petrilens.train.features import FeatureExtractor, PhotoFeatures
 from petrilens.view.segmentation import paint
 from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.sight import Floats, Pixels, RegionFeatures
 
 
 @dataclass(frozen=True)
-class Scheme:
+class Scoring:
     """How photos are scored.
 
     `classes` are the dataset's, in the order of its mask values. `candidates` are the words that
     may be given. Where words share a concept and so tie, the first in `preference` wins.
-    `salient` says whether the `top` words are those that tell most, or the truest.
+    `salient` says whether the `top` words are the most informative, or the truest.
     """
 
     classes: tuple[str, ...]
@@ -41,7 +41,11 @@ class Scheme:
 
 @dataclass(frozen=True, eq=False)
 class PhotoScore:
-    """One photo's outcome. `annotations` has each truth with whether it was right."""
+    """The words that one photo is labelled with and was given, and its confusions.
+
+    `annotations` has each truth with whether it was right. `labels` (GRID, GRID) holds indices into
+    `captions`. `regions` and `pixels` count pairs of a labelled and a given class.
+    """
 
     labelled: frozenset[str]
     given: Mapping[str, float]
@@ -52,8 +56,8 @@ class PhotoScore:
     pixels: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     @property
-    def badness(self) -> float:
-        """From 0 to 1 by the share that is wrong; among equals, the surer mistake is worse."""
+    def severity(self) -> float:
+        """The share that is wrong, from 0 to 1. Among equals, the surer mistake is worse."""
         right = accuracy(self.pixels)
         if right is None:
             either = self.labelled | set(self.given)
@@ -64,59 +68,64 @@ class PhotoScore:
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """Gives the verdict on a photo. It can be sent to a worker."""
+    """Returns the score of a photo. It can be sent to a worker."""
 
     extractor: FeatureExtractor
     reasoner: Reasoner
-    scheme: Scheme
+    scoring: Scoring
     word_vectors: Mapping[str, Floats]
 
     def __call__(self, photo: LabelledPhoto) -> PhotoScore:
-        return self.viewed((photo, self.extractor(photo)))
+        return self.score((photo, self.extractor(photo)))
 
-    def viewed(self, seen: tuple[LabelledPhoto, View]) -> PhotoScore:
-        photo, view = seen
-        scheme = self.scheme
-        features = view if isinstance(view, RegionFeatures) else see(view, self.reasoner)
-        (reading,) = self.reasoner.read([features])
-        found = {annotation.concept: annotation for annotation in reading.annotations}
-        words = [w for w in scheme.preference if scheme.concept_of[w] in found]
-        named = {w: found[scheme.concept_of[w]] for w in words if w in scheme.candidates}
+    def score(self, pair: tuple[LabelledPhoto, PhotoFeatures]) -> PhotoScore:
+        """The score of a photo whose features are already extracted."""
+        photo, extracted = pair
+        scoring = self.scoring
+        features = (
+            extracted if isinstance(extracted, RegionFeatures) else see(extracted, self.reasoner)
+        )
+        (result,) = self.reasoner.read([features])
+        found = {annotation.concept: annotation for annotation in result.annotations}
+        words = [w for w in scoring.preference if scoring.concept_of[w] in found]
+        named = {w: found[scoring.concept_of[w]] for w in words if w in scoring.candidates}
         given = {word: named[word].truth for word in self._choose(features, named)}
-        labelled = photo.words & scheme.candidates
-        right = {scheme.concept_of[word] for word in labelled}
-        concepts = sorted({scheme.concept_of[word] for word in named})
+        labelled = photo.words & scoring.candidates
+        right = {scoring.concept_of[word] for word in labelled}
+        concepts = sorted({scoring.concept_of[word] for word in named})
         annotations = tuple((found[concept].truth, concept in right) for concept in concepts)
         if isinstance(photo, Sample) and photo.mask is None:
-            captions = tuple(f"{item.concept} {item.truth:.2f}" for item in reading.regions)
+            captions = tuple(f"{item.concept} {item.truth:.2f}" for item in result.regions)
             return PhotoScore(labelled, given, annotations, features.labels, captions)
         chosen = self._region_classes(features)
-        captions = tuple(scheme.classes[index] for index in chosen)
+        captions = tuple(scoring.classes[index] for index in chosen)
         counts = self._confusions(photo, features, chosen)
         return PhotoScore(labelled, given, annotations, features.labels, captions, *counts)
 
     def _choose(self, features: RegionFeatures, named: Mapping[str, Annotation]) -> Iterable[str]:
+        """The words to give: the `top` ones, or those that reach `min_truth`."""
         scores = [annotation.truth for annotation in named.values()]
-        if self.scheme.salient and named:
+        if self.scoring.salient and named:
             vectors = np.array([self.word_vectors[word] for word in named])
             words = list(map(keyword, named))
             scores = self.reasoner.salience(features, [*named.values()], words, vectors).tolist()
         ranked = dict(zip(named, scores, strict=True))
-        return choose_words(ranked, top=self.scheme.top, min_truth=self.scheme.min_truth)
+        return choose_words(ranked, top=self.scoring.top, min_truth=self.scoring.min_truth)
 
     def _region_classes(self, features: RegionFeatures) -> NDArray[np.intp]:
-        """The best of the dataset's classes in each region, as a mask value."""
-        scheme = self.scheme
+        """The best of the dataset's classes in each region, as mask values (regions,)."""
+        scoring = self.scoring
         truths = self.reasoner.region_truths(
-            features, [scheme.concept_of[w] for w in scheme.preference]
+            features, [scoring.concept_of[w] for w in scoring.preference]
         )
-        value_of = {word: value for value, word in enumerate(scheme.classes)}
-        return np.array([value_of[scheme.preference[i]] for i in truths.argmax(axis=1)], np.intp)
+        value_of = {word: value for value, word in enumerate(scoring.classes)}
+        return np.array([value_of[scoring.preference[i]] for i in truths.argmax(axis=1)], np.intp)
 
     def _confusions(
         self, photo: LabelledPhoto, features: RegionFeatures, chosen: NDArray[np.intp]
     ) -> tuple[Counter[tuple[str, str]], Counter[tuple[str, str]]]:
-        classes = self.scheme.classes
+        """The counts of (labelled, given) classes over the photo's regions, and over its pixels."""
+        classes = self.scoring.classes
         if isinstance(photo, DescribedPhoto):
             return Counter(zip(photo.classes, (classes[i] for i in chosen), strict=True)), Counter()
         assert photo.mask is not None

@@ -1,4 +1,4 @@
-"""Looking at a dataset's photos: the costly step, which no knowledge or label takes part in."""
+"""Feature extraction from a dataset's photos: the costly step, free of knowledge and labels."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,11 +14,12 @@ from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.regions.ncut import classic_regions
 from petrilens.vision.sight import PatchEmbeddings, RegionFeatures
 
-type View = RegionFeatures | PatchEmbeddings
+type PhotoFeatures = RegionFeatures | PatchEmbeddings
 """A classic photo's regions are final. In the default setting, knowledge draws them later."""
 
 
 def check_setting(dataset: Dataset, classic: bool) -> None:
+    """Refuse a table of descriptors in the default setting, which needs the photos."""
     if dataset.described and not classic:
         raise UsageError(f"{dataset.name} holds descriptors and no photos; add --classic")
 
@@ -29,45 +30,48 @@ def _classic_regions(path: Path) -> RegionFeatures:
 
 @dataclass(frozen=True)
 class FeatureExtractor:
-    """Gives the view of a photo. It can be sent to a worker."""
+    """Returns the features of a photo. It can be sent to a worker."""
 
-    look: Callable[[Path], View]
+    extract: Callable[[Path], PhotoFeatures]
 
     @classmethod
     def of(cls, classic: bool, progress: Progress) -> FeatureExtractor:
+        """The extractor of a setting. The default one prepares its model first."""
         if classic:
             return cls(_classic_regions)
         embedder = Embedder()
         embedder.prepare(progress)
         return cls(embedder)
 
-    def __call__(self, photo: LabelledPhoto) -> View:
+    def __call__(self, photo: LabelledPhoto) -> PhotoFeatures:
         return (
             described_features(photo)
             if isinstance(photo, DescribedPhoto)
-            else self.look(photo.path)
+            else self.extract(photo.path)
         )
 
 
 @dataclass(frozen=True)
-class Rounds:
-    """Runs work over photos, with progress. `warn` hears of each one that is skipped."""
+class PhotoMapper:
+    """Maps a function over photos, with progress. `warn` is told of each one that is skipped."""
 
     runner: Runner
     progress: Progress
     warn: Callable[[str], None]
 
-    def each[R](
+    def map[R](
         self, task: str, work: Callable[[LabelledPhoto], R], photos: Sequence[LabelledPhoto]
     ) -> Iterator[tuple[LabelledPhoto, R]]:
-        return self.readable(task, self.runner.map(work, photos), len(photos))
+        """Yield each readable photo with the result of `work` on it."""
+        return self.skip_unreadable(task, self.runner.map(work, photos), len(photos))
 
-    def readable[R](
+    def skip_unreadable[R](
         self,
         task: str,
         results: Iterable[tuple[LabelledPhoto, R | UnreadablePhotoError]],
         total: int,
     ) -> Iterator[tuple[LabelledPhoto, R]]:
+        """Yield the results that are no errors. It raises if all `total` of them are."""
         skipped = 0
         for done, (photo, result) in enumerate(results, 1):
             self.progress(task, done, total)

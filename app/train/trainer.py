@@ -1,4 +1,4 @@
-"""Turns a labelled dataset into knowledge: look at each photo once, then fit."""
+"""Turns a labelled dataset into knowledge: extract each photo's features once, then fit."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -17,16 +17,16 @@ from petrilens.loader.training.spatial import LabelledRegions
 from petrilens.loader.training.vocabulary import Vocabulary, keyword
 from petrilens.parallel.runner import Runner
 from petrilens.progress import Progress, silent
-from petrilens.train.features import FeatureExtractor, Rounds, View, check_setting
+from petrilens.train.features import FeatureExtractor, PhotoFeatures, PhotoMapper, check_setting
 from petrilens.vision.sight import RegionFeatures
 
 _log = logging.getLogger("petrilens")
 
-type Material = LabelledRegions | TrainingPhoto
+type TrainingExample = LabelledRegions | TrainingPhoto
 """What training keeps of one photo."""
 
 
-def learn(
+def train_on(
     dataset: Dataset,
     name: str,
     knowledge: Knowledge,
@@ -36,18 +36,18 @@ def learn(
     progress: Progress = silent,
     warn: Callable[[str], None] = _log.warning,
 ) -> list[Item]:
-    """All that the training set `name` adds to `knowledge`. `warn` hears of skipped photos."""
-    photos = teaching_photos(dataset, classic)
+    """All that the training set `name` adds to `knowledge`. `warn` is told of skipped photos."""
+    photos = trainable_photos(dataset, classic)
     words = {word for photo in photos for word in photo.words}
     vocabulary = Vocabulary.of(words, knowledge, training_origin(name))
     trainer = Trainer.of(dataset, photos, vocabulary, FeatureExtractor.of(classic, progress))
-    rounds = Rounds(runner or Runner(), progress, warn)
-    materials = [material for _, material in rounds.each("Looking at photos", trainer, photos)]
-    return [*vocabulary.new, *trainer.fit(name, materials, progress=progress)]
+    mapper = PhotoMapper(runner or Runner(), progress, warn)
+    examples = [example for _, example in mapper.map("Looking at photos", trainer, photos)]
+    return [*vocabulary.new, *trainer.fit(name, examples, progress=progress)]
 
 
-def teaching_photos(dataset: Dataset, classic: bool) -> list[LabelledPhoto]:
-    """The photos that a setting can learn from."""
+def trainable_photos(dataset: Dataset, classic: bool) -> list[LabelledPhoto]:
+    """The photos that a setting can be trained on."""
     check_setting(dataset, classic)
     if classic and not (dataset.has_masks or dataset.described):
         raise DatasetError(
@@ -59,7 +59,7 @@ def teaching_photos(dataset: Dataset, classic: bool) -> list[LabelledPhoto]:
 
 @dataclass(frozen=True, eq=False)
 class Trainer:
-    """Takes from each photo what training needs, with the dataset's words turned into concepts.
+    """Makes a training example of each photo, with its words as concepts, and fits on them.
 
     `renumbering` holds the index in `classes` of each mask value; its last item serves VOID.
     """
@@ -78,53 +78,58 @@ class Trainer:
         vocabulary: Vocabulary,
         extractor: FeatureExtractor,
     ) -> Trainer:
-        """Classes that the dataset lists and no photo shows are not trained."""
+        """The trainer for these photos. A listed class that none of them shows is not trained."""
         classes = vocabulary.concepts(word for photo in photos for word in photo.words)
         index = {name: i for i, name in enumerate(classes)}
         numbers = [index.get(vocabulary.concept_of.get(w, ""), VOID) for w in dataset.classes]
         renumbering = np.array([*numbers, VOID], np.int16)
         return cls(extractor, vocabulary, classes, renumbering, dataset.partial)
 
-    def __call__(self, photo: LabelledPhoto) -> Material:
-        return self.study(photo, self.extractor(photo))
+    def __call__(self, photo: LabelledPhoto) -> TrainingExample:
+        return self.example(photo, self.extractor(photo))
 
-    def view_and_study(self, photo: LabelledPhoto) -> tuple[View, Material]:
-        view = self.extractor(photo)
-        return view, self.study(photo, view)
+    def features_and_example(self, photo: LabelledPhoto) -> tuple[PhotoFeatures, TrainingExample]:
+        """Both from one extraction, for a photo that is trained on and also scored."""
+        features = self.extractor(photo)
+        return features, self.example(photo, features)
 
-    def study(self, photo: LabelledPhoto, view: View) -> Material:
+    def example(self, photo: LabelledPhoto, features: PhotoFeatures) -> TrainingExample:
+        """The photo's features with its labels, in the form that their setting trains on."""
         if isinstance(photo, DescribedPhoto):
-            assert isinstance(view, RegionFeatures)
-            return view, [self.vocabulary.concept_of[word] for word in photo.classes]
+            assert isinstance(features, RegionFeatures)
+            return features, [self.vocabulary.concept_of[word] for word in photo.classes]
         mask = self.renumbering[photo.mask()] if photo.mask else None
-        if not isinstance(view, RegionFeatures):
+        if not isinstance(features, RegionFeatures):
             concept_of = self.vocabulary.concept_of
             return TrainingPhoto.of(
-                view, {keyword(w): concept_of[w] for w in sorted(photo.words)}, mask
+                features, {keyword(w): concept_of[w] for w in sorted(photo.words)}, mask
             )
         if mask is None:
-            return view, [None] * len(view.descriptors)
-        labels = majority_labels(view, mask)
-        return view, [None if label == VOID else self.classes[label] for label in labels]
+            return features, [None] * len(features.descriptors)
+        labels = majority_labels(features, mask)
+        return features, [None if label == VOID else self.classes[label] for label in labels]
 
     def fit(
         self,
         name: str,
-        materials: Sequence[Material],
+        examples: Sequence[TrainingExample],
         options: ClassicOptions | None = None,
         progress: Progress = silent,
     ) -> list[Item]:
-        """Of the `options`, the default setting heeds only `context`."""
+        """The knowledge learnt from the examples, in the setting that they were made for.
+
+        Of the `options`, the default setting heeds only `context`.
+        """
         options = options or ClassicOptions()
-        if lessons := [item for item in materials if isinstance(item, TrainingPhoto)]:
+        if embedded := [item for item in examples if isinstance(item, TrainingPhoto)]:
             return train_appearance(
                 name,
                 self.classes,
-                lessons,
+                embedded,
                 partial=self.partial,
                 context=options.context,
                 progress=progress,
             )
-        photo_features = [item for item in materials if not isinstance(item, TrainingPhoto)]
+        regions = [item for item in examples if not isinstance(item, TrainingPhoto)]
         progress("Learning descriptor levels", 0, None)
-        return train_classic(name, photo_features, options)
+        return train_classic(name, regions, options)

@@ -21,8 +21,9 @@ from petrilens.workspace import Workspace
 def load(
     workspace: Workspace, path: Path, name: str | None, classic: bool, scheduler: str | None
 ) -> Loaded:
+    """Train on the dataset at `path`, replace the training set of that name, and infer again."""
     from petrilens.loader.datasets.layouts import read_dataset
-    from petrilens.train.trainer import learn
+    from petrilens.train.trainer import train_on
 
     dataset = read_dataset(path)
     name = (dataset.name if name is None else name).strip()
@@ -30,7 +31,7 @@ def load(
         raise UsageError(f"Give --name 1 to {MAX_NAME_LENGTH} printable characters.")
     for note in dataset.notes:
         workspace.warn(note)
-    items = learn(
+    items = train_on(
         dataset,
         name,
         workspace.ready().knowledge(),
@@ -44,6 +45,7 @@ def load(
 
 
 def unload(workspace: Workspace, name: str) -> Loaded:
+    """Remove a training set, and infer again."""
     training = _training(workspace.knowledge(), name)
     old, new = _replace(workspace, name, lambda rest: hand_over(rest, training.origin))
     return _loaded(workspace, training, old, new)
@@ -77,6 +79,7 @@ def _training(knowledge: Knowledge, name: str) -> Training:
 def _loaded(
     workspace: Workspace, training: Training, with_it: Knowledge, without_it: Knowledge
 ) -> Loaded:
+    """The result to report, with the concepts that only this set brings. It first infers again."""
     concepts = tuple(
         name
         for name, concept in with_it.concepts.items()

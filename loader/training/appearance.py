@@ -1,4 +1,4 @@
-"""Training the default setting: from lessons to prototypes and relations in the knowledge."""
+"""Training in the default setting: from labelled photos to prototypes and relations."""
 
 import io
 import zipfile
@@ -11,10 +11,10 @@ from petrilens.errors import DatasetError
 from petrilens.inference.recognisers.trained import APPEARANCE, HAS_APPEARANCE, LOOK_IN
 from petrilens.kb.knowledge import Item, Relation, Training, Value, training_origin
 from petrilens.loader.datasets.dataset import VOID
-from petrilens.loader.training.keywords import learn_keywords
-from petrilens.loader.training.photos import TrainingPhoto, spread_out
-from petrilens.loader.training.regions import learn_regions
-from petrilens.loader.training.spatial import learn_cooccurrence
+from petrilens.loader.training.keywords import fit_keywords
+from petrilens.loader.training.photos import TrainingPhoto, evenly_spaced
+from petrilens.loader.training.regions import fit_regions
+from petrilens.loader.training.spatial import cooccurrence_relations
 from petrilens.progress import Progress, silent
 from petrilens.vision.sight import unit
 from petrilens.vision.siglip.checkpoint import MODEL
@@ -22,45 +22,46 @@ from petrilens.vision.siglip.text import embed_prompts
 
 MAX_ANCHORS = 4000
 MARGIN = 0.04
-"""A photo may lie this much of cosine further from the set than its odd ones, and be familiar."""
+"""A photo counts as one of the set's kind down to this much cosine below the set's outliers."""
 
 
 def train_appearance(
     name: str,
     classes: Sequence[str],
-    lessons: Sequence[TrainingPhoto],
+    photos: Sequence[TrainingPhoto],
     *,
     partial: bool = False,
     context: bool = True,
     progress: Progress = silent,
 ) -> list[Item]:
-    """From the photos with masks if there are any, else from words. Masks index `classes`.
+    """The knowledge learnt from the photos' masks if there are any, else from their keywords.
 
+    Masks index `classes`. With `partial`, what they leave unlabelled is background.
     Each keyword gets a prototype, even where two mean one concept: a dataset's "stone" may be
     masonry and its "rocks" a shore.
     """
-    if not any(lesson.labels for lesson in lessons):
+    if not any(photo.labels for photo in photos):
         raise DatasetError("no photo that can be read has a label; there is nothing to learn")
     origin = training_origin(name)
-    if any(lesson.mask is not None and (lesson.mask != VOID).any() for lesson in lessons):
-        lessons = [lesson for lesson in lessons if lesson.mask is not None]
-        learnt, relations = learn_regions(
-            classes, lessons, origin, partial=partial, context=context, progress=progress
+    if any(photo.mask is not None and (photo.mask != VOID).any() for photo in photos):
+        photos = [photo for photo in photos if photo.mask is not None]
+        fitted, relations = fit_regions(
+            classes, photos, origin, partial=partial, context=context, progress=progress
         )
         concept_of = {name: name for name in classes}
     else:
         progress("Learning the words", 0, None)
-        concept_of = dict(sorted({pair for lesson in lessons for pair in lesson.labels.items()}))
-        learnt = learn_keywords([*concept_of], lessons, embed_prompts([*concept_of], progress))
-        relations = learn_cooccurrence((lesson.concepts for lesson in lessons), origin)
-    anchors = np.array([lessons[i].vector for i in spread_out(len(lessons), MAX_ANCHORS)])
-    numbers = tuple(sorted({**learnt.numbers, **_familiarity(anchors)}.items()))
-    arrays = _archive({**learnt.arrays, "anchors": anchors})
+        concept_of = dict(sorted({pair for photo in photos for pair in photo.labels.items()}))
+        fitted = fit_keywords([*concept_of], photos, embed_prompts([*concept_of], progress))
+        relations = cooccurrence_relations((photo.concepts for photo in photos), origin)
+    anchors = np.array([photos[i].vector for i in evenly_spaced(len(photos), MAX_ANCHORS)])
+    calibration = tuple(sorted({**fitted.calibration, **_similarity_thresholds(anchors)}.items()))
+    arrays = _npz_bytes({**fitted.arrays, "anchors": anchors})
     names = [f"{label}{LOOK_IN}{name}" for label in (*concept_of, "")]
-    prototypes = zip(names, learnt.vectors, learnt.biases, learnt.priors, strict=False)
-    shown = {word for lesson in lessons for word in lesson.concepts}
+    prototypes = zip(names, fitted.vectors, fitted.biases, fitted.priors, strict=False)
+    labelled = {word for photo in photos for word in photo.concepts}
     return [
-        Training(name, "default", len(lessons), MODEL, numbers, arrays),
+        Training(name, "default", len(photos), MODEL, calibration, arrays),
         *(
             Value(value, APPEARANCE, origin, float(bias), 1.0, float(prior), vector.tobytes())
             for value, vector, bias, prior in prototypes
@@ -68,23 +69,27 @@ def train_appearance(
         *(
             Relation(label, HAS_APPEARANCE, value, 1.0, origin)
             for label, value in zip(concept_of.values(), names, strict=False)
-            if label in shown
+            if label in labelled
         ),
         *relations,
     ]
 
 
-def _familiarity(anchors: NDArray[np.int8]) -> dict[str, float]:
-    """How near an odd and a typical photo of the set lie to their nearest other one."""
+def _similarity_thresholds(anchors: NDArray[np.int8]) -> dict[str, float]:
+    """The cosines from which a photo is of the set's kind ("familiar"), and typical of it.
+
+    They come from the 1st and 25th percentiles of the cosine between each of the `anchors` (photos,
+    DIMENSIONS) and its nearest other one.
+    """
     directions = unit(anchors)
     cosines = directions @ directions.T
     cosines[cosines > 0.98] = 0.7  # Itself, and its copies. This is also all that one photo gives.
-    odd, typical = np.percentile(cosines.max(axis=1), [1, 25]).tolist()
-    return {"familiar": odd - MARGIN, "typical": typical}
+    outlier, typical = np.percentile(cosines.max(axis=1), [1, 25]).tolist()
+    return {"familiar": outlier - MARGIN, "typical": typical}
 
 
-def _archive(arrays: Mapping[str, NDArray[np.generic]]) -> bytes:
-    """An .npz with no dates in it, so that the same training gives the same bytes."""
+def _npz_bytes(arrays: Mapping[str, NDArray[np.generic]]) -> bytes:
+    """The arrays as an .npz with no dates in it, so that the same training gives the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, array in sorted(arrays.items()):

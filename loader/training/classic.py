@@ -1,6 +1,16 @@
-"""The paper's training: from labelled regions to values, attributes and spatial relations."""
+"""The paper's training: from labelled regions to values, attributes and spatial relations.
 
-from collections.abc import Iterator, Sequence
+1. Segments by normalized cut: `vision/regions/ncut.py`.
+2. Sixteen descriptors: `vision/regions/descriptors.py`.
+3. Each descriptor's levels, by EM: `_quantise_descriptors`.
+4. The truth of class → value: `_attribute_relations`.
+5. The QDA and IDF weights: `_weight_values`.
+6. The spatial truths: `spatial.spatial_relations`.
+
+The calibration of the tokens, in `_validation_folds` and `fit_calibration`, is ours.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,9 +25,9 @@ from petrilens.loader.training.classic_attributes import (
     qda_weight,
     value_truths,
 )
-from petrilens.loader.training.classic_calibration import Trial, fit_calibration
-from petrilens.loader.training.levels import learn_levels
-from petrilens.loader.training.spatial import LabelledRegions, learn_spatial
+from petrilens.loader.training.classic_calibration import ValidationFold, fit_calibration
+from petrilens.loader.training.levels import fit_levels
+from petrilens.loader.training.spatial import LabelledRegions, spatial_relations
 from petrilens.vision.regions.ncut import MODEL
 from petrilens.vision.sight import DESCRIPTORS, DIMENSIONS, GRID, NO_REGION, Floats, RegionFeatures
 
@@ -43,7 +53,7 @@ class ClassicOptions:
 def train_classic(
     name: str, photos: Sequence[LabelledRegions], options: ClassicOptions | None = None
 ) -> list[Item]:
-    """All that the classic setting learns from `photos`, but for the classes' own concepts."""
+    """The knowledge that the classic setting learns, without the classes' own concepts."""
     options = options or ClassicOptions()
     if not any(any(classes) for _, classes in photos):
         raise DatasetError(
@@ -52,23 +62,38 @@ def train_classic(
         )
     training = Training(name, "classic", len(photos), MODEL)
     descriptors, classes = labelled_regions(photos)
-    levels = _weigh(_quantise(descriptors, training), descriptors, classes, options)
+    levels = _weight_values(
+        _quantise_descriptors(descriptors, training), descriptors, classes, options
+    )
 
-    def count(part: Sequence[LabelledRegions]) -> list[Item]:
-        spatial = learn_spatial(part, training.origin) if options.context else []
-        return [*(value for row in levels for value in row), *_attributes(levels, part), *spatial]
+    def counted_knowledge(part: Sequence[LabelledRegions]) -> list[Item]:
+        spatial = spatial_relations(part, training.origin) if options.context else []
+        return [
+            *(value for row in levels for value in row),
+            *_attribute_relations(levels, part),
+            *spatial,
+        ]
 
     labelled = [photo for photo in photos if any(photo[1])]
-    trials = [
-        Trial(Recognition(Knowledge(count(rest)), training), labelled[fold::FOLDS])
-        for fold in range(min(FOLDS, len(labelled)))
-        if (rest := [photo for i, photo in enumerate(labelled) if i % FOLDS != fold])
+    folds = _validation_folds(labelled, counted_knowledge, training)
+    return [replace(training, calibration=fit_calibration(folds)), *counted_knowledge(labelled)]
+
+
+def _validation_folds(
+    photos: Sequence[LabelledRegions],
+    fit: Callable[[Sequence[LabelledRegions]], list[Item]],
+    training: Training,
+) -> list[ValidationFold]:
+    """Each fold's photos, with a recogniser that `fit` made from the other folds."""
+    return [
+        ValidationFold(Recognition(Knowledge(fit(rest)), training), photos[fold::FOLDS])
+        for fold in range(min(FOLDS, len(photos)))
+        if (rest := [photo for i, photo in enumerate(photos) if i % FOLDS != fold])
     ]
-    return [replace(training, calibration=fit_calibration(trials)), *count(labelled)]
 
 
 def described_features(described: DescribedPhoto) -> RegionFeatures:
-    """Ready-made regions as a sight. They have no masks, so none of them touches another."""
+    """The features of regions given as a table. With no masks, none touches another."""
     if len(described.classes) > MAX_REGIONS:
         raise DatasetError(
             f"the photo {described.name!r} has over {MAX_REGIONS:,} regions; "
@@ -80,19 +105,19 @@ def described_features(described: DescribedPhoto) -> RegionFeatures:
 
 
 def labelled_regions(photos: Sequence[LabelledRegions]) -> tuple[Floats, list[str]]:
-    """The descriptors and the class of every region that has a class."""
+    """The descriptors (regions, 16) and the class of every region that has a class."""
     descriptors = np.concatenate([features.descriptors for features, _ in photos])
     classes = [name for _, names in photos for name in names]
     return descriptors[[bool(name) for name in classes]], [name for name in classes if name]
 
 
-def _quantise(descriptors: Floats, training: Training) -> Levels:
+def _quantise_descriptors(descriptors: Floats, training: Training) -> Levels:
     """Each descriptor's levels by EM, without any that is nearest to no region."""
     levels = []
     for descriptor, measured in zip(DESCRIPTORS, descriptors.T, strict=True):
         found = [
             Value("", descriptor, training.origin, centre, spread)
-            for centre, spread in learn_levels(measured.astype(np.float64))
+            for centre, spread in fit_levels(measured.astype(np.float64))
         ]
         used = enumerate(np.unique(nearest_level(measured, found)).tolist(), 1)
         levels.append(
@@ -101,7 +126,7 @@ def _quantise(descriptors: Floats, training: Training) -> Levels:
     return levels
 
 
-def _weigh(
+def _weight_values(
     levels: Levels, descriptors: Floats, classes: Sequence[str], options: ClassicOptions
 ) -> Levels:
     """Give each value its descriptor's QDA weight times its own IDF, scaled to at most 1."""
@@ -119,8 +144,8 @@ def _weigh(
     ]
 
 
-def _attributes(levels: Levels, photos: Sequence[LabelledRegions]) -> Iterator[Relation]:
-    """The transitions from each class to its values."""
+def _attribute_relations(levels: Levels, photos: Sequence[LabelledRegions]) -> Iterator[Relation]:
+    """The transitions from each class to its values, with the truth P(value | class)."""
     descriptors, classes = labelled_regions(photos)
     names, numbers = np.unique(classes, return_inverse=True)
     for row, measured in zip(levels, descriptors.T, strict=True):

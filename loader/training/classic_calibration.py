@@ -1,4 +1,4 @@
-"""Fitting the few numbers that turn the classic sums Z into tokens that mean something."""
+"""Calibration of the classic setting: the numbers that turn the sums Z into probabilities."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,30 +21,32 @@ from petrilens.loader.training.spatial import LabelledRegions
 from petrilens.vision.regions.descriptors import Doubles
 from petrilens.vision.sight import Floats
 
-LEAST_LOGIT_SCALE = 0.1
-PRIOR_SPREAD = 4.0
-"""How far a handful of regions may pull a fitted number from its usual value."""
+MIN_LOGIT_SCALE = 0.1
+PRIOR_STD = 4.0
+"""Of the Gaussian prior, which keeps a handful of regions from pulling a coefficient far."""
 
 
 @dataclass(frozen=True)
-class Trial:
-    """A net, and labelled photos that it did not learn from."""
+class ValidationFold:
+    """A recogniser, and labelled photos that it was not trained on."""
 
     recognition: Recognition
     photos: Sequence[LabelledRegions]
 
     @cached_property
-    def answers(self) -> Indices:
-        """Each region's class, or −1 where it has none that the net knows."""
+    def labels(self) -> Indices:
+        """Each region's class as an index, (regions,), or −1 where the net does not know it."""
         index = {name: i for i, name in enumerate(self.recognition.classes)}
         return np.array([index.get(c or "", -1) for _, classes in self.photos for c in classes])
 
     @cached_property
     def first_sums(self) -> Floats:
+        """Z from the descriptors alone, as (regions, classes)."""
         descriptors = np.concatenate([features.descriptors for features, _ in self.photos])
         return self.recognition.first_sums(descriptors)
 
     def context_sums(self, first_logit_scale: float) -> Floats:
+        """What the spatial sub-trees add to Z before they are weighted, as (regions, classes)."""
         photo_features = [features for features, _ in self.photos]
         ends = np.cumsum([len(features.descriptors) for features in photo_features])
         first_passes = np.split(calibrate(self.first_sums, first_logit_scale), ends[:-1])
@@ -53,11 +55,13 @@ class Trial:
         )
 
 
-def fit_calibration(trials: Sequence[Trial]) -> tuple[tuple[str, float], ...]:
-    """The sharpness of both passes, and the weight of the spatial sub-trees in Z."""
-    (first,) = _most_likely(trials, [[trial.first_sums] for trial in trials], [DEFAULT_LOGIT_SCALE])
-    terms = [[trial.first_sums, trial.context_sums(first)] for trial in trials]
-    logit_scale, context = _most_likely(trials, terms, [first, 0.0])
+def fit_calibration(folds: Sequence[ValidationFold]) -> tuple[tuple[str, float], ...]:
+    """The logit scale of each pass, and the weight of the spatial sub-trees in Z, by name."""
+    (first,) = _fit_coefficients(
+        folds, [[fold.first_sums] for fold in folds], [DEFAULT_LOGIT_SCALE]
+    )
+    terms = [[fold.first_sums, fold.context_sums(first)] for fold in folds]
+    logit_scale, context = _fit_coefficients(folds, terms, [first, 0.0])
     return (
         (CONTEXT_WEIGHT, context / logit_scale),
         (FIRST_LOGIT_SCALE, first),
@@ -65,24 +69,29 @@ def fit_calibration(trials: Sequence[Trial]) -> tuple[tuple[str, float], ...]:
     )
 
 
-def _most_likely(
-    trials: Sequence[Trial], terms: Sequence[Sequence[Floats]], usual: Sequence[float]
+def _fit_coefficients(
+    folds: Sequence[ValidationFold], terms: Sequence[Sequence[Floats]], prior_mean: Sequence[float]
 ) -> list[float]:
-    """The factor of each term of Z under which the right classes get the most likely tokens."""
+    """The coefficient of each term of Z that makes the true classes most likely under softmax.
+
+    `terms` holds, for each fold, one (regions, classes) array for each coefficient.
+    """
     cases = [
-        (np.stack(of_trial, axis=-1)[trial.answers >= 0], trial.answers[trial.answers >= 0])
-        for trial, of_trial in zip(trials, terms, strict=True)
+        (np.stack(of_fold, axis=-1)[fold.labels >= 0], fold.labels[fold.labels >= 0])
+        for fold, of_fold in zip(folds, terms, strict=True)
     ]
 
-    def loss(factors: Doubles) -> tuple[float, Doubles]:
-        gradient = (factors - usual) / PRIOR_SPREAD**2
-        total = float(gradient @ (factors - usual)) / 2
-        for sums, answers in cases:
-            right = np.arange(len(answers)), answers
-            logs = log_softmax(sums @ factors, axis=1)
-            total -= logs[right].sum()
-            gradient += np.einsum("rc,rct->t", np.exp(logs), sums) - sums[right].sum(axis=0)
+    def loss(coefficients: Doubles) -> tuple[float, Doubles]:
+        gradient = (coefficients - prior_mean) / PRIOR_STD**2
+        total = float(gradient @ (coefficients - prior_mean)) / 2
+        for sums, labels in cases:
+            correct = np.arange(len(labels)), labels
+            logs = log_softmax(sums @ coefficients, axis=1)
+            total -= logs[correct].sum()
+            gradient += np.einsum("rc,rct->t", np.exp(logs), sums) - sums[correct].sum(axis=0)
         return total, gradient
 
-    bounds = [(LEAST_LOGIT_SCALE, None), (0, None)][: len(usual)]
-    return [float(factor) for factor in minimize(loss, usual, jac=True, bounds=bounds).x]
+    bounds = [(MIN_LOGIT_SCALE, None), (0, None)][: len(prior_mean)]
+    return [
+        float(coefficient) for coefficient in minimize(loss, prior_mean, jac=True, bounds=bounds).x
+    ]

@@ -1,4 +1,4 @@
-"""Learning from words for whole photos, by kernel ridge regression."""
+"""Training on keywords for whole photos, by kernel ridge regression."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,62 +7,82 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 
 from petrilens.inference.recognisers.projections import centred, nearness
 from petrilens.inference.recognisers.trained import keyword_terms
-from petrilens.loader.training.logistic import fit_factors
-from petrilens.loader.training.photos import Learnt, TrainingPhoto, presence, spread_out
+from petrilens.loader.training.logistic import fit_logistic
+from petrilens.loader.training.photos import (
+    FittedPrototypes,
+    TrainingPhoto,
+    evenly_spaced,
+    label_matrix,
+)
 from petrilens.vision.regions.descriptors import Doubles
 from petrilens.vision.sight import Floats, unit
 
 MAX_LANDMARKS = 5000
-"""Beyond this many photos, all are still learnt from, but as seen from these (Nyström)."""
+"""Beyond this many photos, all are still trained on, through their kernel to so many (Nyström)."""
 
 RIDGE = 0.06
 CHUNK = 1024
 CALIBRATION_PAIRS = 2_000_000
-USUAL_FACTORS = (2.0, 1.5, 20.0, 0.1, 2.0)
+PRIOR_COEFFICIENTS = (2.0, 1.5, 20.0, 0.1, 2.0)
 
 
-def learn_keywords(
-    classes: Sequence[str], lessons: Sequence[TrainingPhoto], words: Floats
-) -> Learnt:
-    """`words` has the vector of each class's name, which helps where examples are few."""
-    present = presence([lesson.labels for lesson in lessons], classes)
-    overviews = np.array([lesson.overview for lesson in lessons])
-    stored = overviews[spread_out(len(lessons), MAX_LANDMARKS)]
+def fit_keywords(
+    classes: Sequence[str], photos: Sequence[TrainingPhoto], word_vectors: Floats
+) -> FittedPrototypes:
+    """A prototype for each keyword: its regression weights, followed by its word vector.
+
+    `word_vectors` (classes, DIMENSIONS) embeds each class's name, which helps where examples are
+    few.
+    """
+    present = label_matrix([photo.labels for photo in photos], classes)
+    overviews = np.array([photo.overview for photo in photos])
+    stored = overviews[evenly_spaced(len(photos), MAX_LANDMARKS)]
     # A single photo would lie right on the centre, and have no direction from it.
-    centre = unit(overviews).sum(axis=0) / (len(lessons) + 10)
-    photos, landmarks = centred(overviews, centre), centred(stored, centre)
-    checked = spread_out(len(lessons), max(CALIBRATION_PAIRS // len(classes), 1))
-    weights, left_out = _regress(photos, landmarks, present.astype(np.float32), checked)
+    centre = unit(overviews).sum(axis=0) / (len(photos) + 10)
+    directions, landmarks = centred(overviews, centre), centred(stored, centre)
+    validation = evenly_spaced(len(photos), max(CALIBRATION_PAIRS // len(classes), 1))
+    weights, leave_one_out = _kernel_ridge(
+        directions, landmarks, present.astype(np.float32), validation
+    )
 
-    similarity = unit(np.array([lessons[i].vector for i in checked])) @ words.T
-    usual = similarity.mean(axis=0) if len(classes) > 2 else similarity.mean()
-    frequencies = ((present.sum(axis=0) + 1) / (len(lessons) + 2)).astype(np.float32)
-    rarity = np.log(frequencies)
-    priors = np.stack([rarity, np.ones_like(rarity)], axis=-1)
+    similarity = unit(np.array([photos[i].vector for i in validation])) @ word_vectors.T
+    mean_similarity = similarity.mean(axis=0) if len(classes) > 2 else similarity.mean()
+    frequencies = ((present.sum(axis=0) + 1) / (len(photos) + 2)).astype(np.float32)
+    log_frequencies = np.log(frequencies)
+    priors = np.stack([log_frequencies, np.ones_like(log_frequencies)], axis=-1)
     terms = np.concatenate(
-        [keyword_terms(left_out, similarity - usual), np.tile(priors, (len(checked), 1, 1))],
+        [
+            keyword_terms(leave_one_out, similarity - mean_similarity),
+            np.tile(priors, (len(validation), 1, 1)),
+        ],
         axis=-1,
     )
-    right = present[checked].ravel()
-    factors = np.array(fit_factors(terms.reshape(len(right), -1), right, USUAL_FACTORS), np.float32)
-    return Learnt(
-        vectors=np.hstack([weights.T, words]).astype(np.float32),
+    targets = present[validation].ravel()
+    coefficients = np.array(
+        fit_logistic(terms.reshape(len(targets), -1), targets, PRIOR_COEFFICIENTS), np.float32
+    )
+    return FittedPrototypes(
+        vectors=np.hstack([weights.T, word_vectors]).astype(np.float32),
         biases=np.zeros(len(classes), np.float32),
-        priors=priors @ factors[3:] - factors[2] * usual,
-        numbers={},
+        priors=priors @ coefficients[3:] - coefficients[2] * mean_similarity,
+        calibration={},
         arrays={
             "landmarks": stored,
             "centre": centre,
-            "factors": factors[:3],
+            "factors": coefficients[:3],
             "frequencies": frequencies,
         },
     )
 
 
-def _regress(
-    photos: Floats, landmarks: Floats, targets: Floats, checked: np.typing.NDArray[np.intp]
+def _kernel_ridge(
+    directions: Floats, landmarks: Floats, targets: Floats, validation: np.typing.NDArray[np.intp]
 ) -> tuple[Doubles, Floats]:
-    """The landmarks' weights, and what each checked photo would get had it been left out."""
+    """The weights (landmarks, classes), and the leave-one-out predictions (validation, classes).
+
+    `directions` and `landmarks` have a unit vector a row, and `targets` is (photos, classes).
+    `validation` holds the indices of the photos to predict.
+    """
 
     def chunks(rows: Floats) -> Iterator[tuple[slice, Doubles]]:
         for start in range(0, len(rows), CHUNK):
@@ -72,13 +92,15 @@ def _regress(
     system = RIDGE * nearness(landmarks, landmarks).astype(np.float64)
     system[np.diag_indices_from(system)] += 1e-3  # Copies of a photo make it singular.
     moments = np.zeros((len(landmarks), targets.shape[1]))
-    for part, near in chunks(photos):
-        system += near.T @ near
-        moments += near.T @ targets[part]
+    for part, kernel in chunks(directions):
+        system += kernel.T @ kernel
+        moments += kernel.T @ targets[part]
     root = cholesky(system, lower=True, overwrite_a=True, check_finite=False)
     weights = cho_solve((root, True), moments)
-    left_out = targets[checked]
-    for part, near in chunks(photos[checked]):
-        leverage = (solve_triangular(root, near.T, lower=True, check_finite=False) ** 2).sum(axis=0)
-        left_out[part] -= (left_out[part] - near @ weights) / (1 - leverage)[:, None]
-    return weights, left_out
+    leave_one_out = targets[validation]
+    for part, kernel in chunks(directions[validation]):
+        leverage = (solve_triangular(root, kernel.T, lower=True, check_finite=False) ** 2).sum(
+            axis=0
+        )
+        leave_one_out[part] -= (leave_one_out[part] - kernel @ weights) / (1 - leverage)[:, None]
+    return weights, leave_one_out

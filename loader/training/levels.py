@@ -22,20 +22,20 @@ OUTLIERS = 0.002
 
 @dataclass(frozen=True, eq=False)
 class _Mixtures:
-    """Several mixtures. Each array is (mixtures, components, 1)."""
+    """Several Gaussian mixtures. Each array is (mixtures, components, 1)."""
 
-    share: Doubles
+    weights: Doubles
     centre: Doubles
     variance: Doubles
 
     def densities(self, points: Doubles) -> Doubles:
-        """(mixtures, components, points), up to a constant factor, and never quite 0."""
+        """Each weighted density as (mixtures, components, points), up to a factor and never 0."""
         exponent = np.maximum((points - self.centre) ** 2 * (-0.5 / self.variance), -60)
-        return np.asarray(self.share / np.sqrt(self.variance) * np.exp(exponent))
+        return np.asarray(self.weights / np.sqrt(self.variance) * np.exp(exponent))
 
 
-def learn_levels(values: Doubles) -> list[tuple[float, float]]:
-    """The centre and the spread of each level, in rising order."""
+def fit_levels(values: Doubles) -> list[tuple[float, float]]:
+    """The mean and standard deviation of each level of `values` (regions,), in rising order."""
     low, high = np.quantile(values, [OUTLIERS, 1 - OUTLIERS], method="nearest")
     if low == high:
         return [(float(low), 1.0)]
@@ -47,7 +47,10 @@ def learn_levels(values: Doubles) -> list[tuple[float, float]]:
 
 
 def _histograms(values: Doubles) -> tuple[Doubles, Doubles]:
-    """For values in 0..1: the mean of each bin that holds any, and each fold's count in it."""
+    """The mean of each bin that is not empty (bins,), and the counts (folds, bins).
+
+    The values lie in 0..1.
+    """
     _, bins = np.unique(np.rint(values * BINS), return_inverse=True)
     folds = np.random.default_rng(0).permutation(len(values)) % FOLDS
     counts = np.zeros((folds.max() + 1, bins.max() + 1))
@@ -71,9 +74,10 @@ def _choose_count(points: Doubles, counts: Doubles) -> int:
 
 
 def _fit(points: Doubles, counts: Doubles, levels: int) -> _Mixtures:
-    """EM on each row of `counts`, starting from equal slices of the histogram's cube root.
+    """A mixture for each row of `counts` (mixtures, bins), by EM.
 
-    That is how an optimal quantiser spaces its levels, and it gives a small cluster its own.
+    It starts from equal slices of the histogram's cube root. That is how an optimal quantiser
+    spaces its levels, and it gives a small cluster its own.
     """
     mass = np.cbrt(counts)[:, None]
     mass /= mass.sum(axis=2, keepdims=True)

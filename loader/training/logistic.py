@@ -1,4 +1,4 @@
-"""Fitting the curve that turns evidence into a truth."""
+"""Logistic regression with a prior, for the curves that turn evidence into a truth."""
 
 from collections.abc import Sequence
 
@@ -13,18 +13,24 @@ from petrilens.vision.sight import Floats
 PRIOR_STRENGTH = 2.0
 
 
-def fit_factors(terms: Floats, right: NDArray[np.bool_], usual: Sequence[float]) -> list[float]:
-    """The factors under which sigmoid(terms @ factors) best predicts `right`.
+def fit_logistic(
+    terms: Floats, targets: NDArray[np.bool_], prior_mean: Sequence[float]
+) -> list[float]:
+    """The coefficients under which sigmoid(terms @ coefficients) best predicts `targets`.
 
-    Unlike a library's logistic regression it shrinks toward `usual` and not toward 0, so that a
-    handful of photos, or a single class, still give a sound curve.
+    `terms` is (samples, coefficients) and `targets` (samples,). Unlike a library's logistic
+    regression it shrinks toward `prior_mean` and not toward 0, so that a handful of photos, or a
+    single class, still give a sound curve.
     """
     rows = terms.astype(np.float64)
 
-    def loss(factors: Doubles) -> tuple[float, Doubles]:
-        odds, drift = rows @ factors, factors - usual
-        total = np.logaddexp(0, np.where(right, -odds, odds)).sum()
-        gradient = (expit(odds) - right) @ rows + PRIOR_STRENGTH * drift
+    def loss(coefficients: Doubles) -> tuple[float, Doubles]:
+        logits, drift = rows @ coefficients, coefficients - prior_mean
+        total = np.logaddexp(0, np.where(targets, -logits, logits)).sum()
+        gradient = (expit(logits) - targets) @ rows + PRIOR_STRENGTH * drift
         return float(total + PRIOR_STRENGTH * drift @ drift / 2), gradient
 
-    return [float(factor) for factor in minimize(loss, usual, jac=True, method="L-BFGS-B").x]
+    return [
+        float(coefficient)
+        for coefficient in minimize(loss, prior_mean, jac=True, method="L-BFGS-B").x
+    ]

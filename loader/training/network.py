@@ -12,46 +12,53 @@ from scipy.special import softmax
 from petrilens.vision.sight import Floats
 
 DROPOUT = 0.15
-RATE = 2e-3
-DECAY = 0.4
-WARM_UP = 50
+LEARNING_RATE = 2e-3
+WEIGHT_DECAY = 0.4
+WARM_UP_STEPS = 50
 
 type Batch = Callable[[np.random.Generator], tuple[Floats, Floats]]
-"""Draws some inputs, and for each the share of every class."""
+"""Draws inputs (samples, features), and their soft targets (samples, classes)."""
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    first: Floats
-    offset: Floats
-    second: Floats
-    bias: Floats
+    """The parameters, shaped (features, width), (width,), (width, classes) and (classes,)."""
+
+    hidden_weights: Floats
+    hidden_bias: Floats
+    output_weights: Floats
+    output_bias: Floats
 
     def __iter__(self) -> Iterator[Floats]:
-        return iter((self.first, self.offset, self.second, self.bias))
+        return iter((self.hidden_weights, self.hidden_bias, self.output_weights, self.output_bias))
 
     def gradients(self, inputs: Floats, targets: Floats) -> Network:
-        hidden = np.maximum(inputs @ self.first + self.offset, 0)
-        error = (softmax(hidden @ self.second + self.bias, axis=1) - targets) / len(inputs)
-        back = (error @ self.second.T) * (hidden > 0)
+        """The gradient of the mean cross-entropy with respect to each parameter."""
+        hidden = np.maximum(inputs @ self.hidden_weights + self.hidden_bias, 0)
+        error = (softmax(hidden @ self.output_weights + self.output_bias, axis=1) - targets) / len(
+            inputs
+        )
+        back = (error @ self.output_weights.T) * (hidden > 0)
         return Network(inputs.T @ back, back.sum(axis=0), hidden.T @ error, error.sum(axis=0))
 
 
 def fit_network(batch: Batch, width: int, steps: int, seed: int) -> Network:
-    """AdamW, with a rate that falls to 0."""
+    """A network with `width` hidden units, fitted by AdamW with a rate that falls to 0."""
     random = np.random.default_rng(seed)
     inputs, targets = batch(random)
     size, classes = inputs.shape[1], targets.shape[1]
-    first = random.standard_normal((size, width), np.float32) / size**0.5
-    network = Network(first, *(np.zeros(s, np.float32) for s in (width, (width, classes), classes)))
+    hidden_weights = random.standard_normal((size, width), np.float32) / size**0.5
+    network = Network(
+        hidden_weights, *(np.zeros(s, np.float32) for s in (width, (width, classes), classes))
+    )
     moments = [(np.zeros_like(array), np.zeros_like(array)) for array in network]
     keep = (random.random((16, *inputs.shape)) > DROPOUT) / np.float32(1 - DROPOUT)
     for step in range(steps):
         inputs, targets = batch(random)
         gradients = network.gradients(inputs * keep[step % len(keep)], targets)
-        rate = RATE * min((step + 1) / WARM_UP, 1) * (1 - step / steps)
+        rate = LEARNING_RATE * min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / steps)
         for array, gradient, (mean, square) in zip(network, gradients, moments, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
-            array -= rate * (mean / (np.sqrt(square) + 1e-8) + DECAY * array)
+            array -= rate * (mean / (np.sqrt(square) + 1e-8) + WEIGHT_DECAY * array)
     return network

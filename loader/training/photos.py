@@ -1,4 +1,4 @@
-"""What training in the default setting keeps of a photo, and what it makes of all of them."""
+"""What training in the default setting keeps of each photo, and the prototypes it returns."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,9 +17,10 @@ KEPT_SIDE = 2 * GRID
 
 @dataclass(frozen=True, eq=False)
 class TrainingPhoto:
-    """About 2 KB for a photo with words alone, and 200 KB with a mask.
+    """One photo's features and labels: about 2 KB with keywords alone, and 200 KB with a mask.
 
-    `labels` holds the concept of each of the photo's words.
+    `labels` holds the concept of each of the photo's words. `vector` is (DIMENSIONS,), `overview`
+    (2 × DIMENSIONS,) and `mask` (GRID, GRID). `embeddings` are kept only with a mask.
     """
 
     labels: Mapping[str, str]
@@ -36,31 +37,36 @@ class TrainingPhoto:
     def of(
         cls, embeddings: PatchEmbeddings, labels: Mapping[str, str], mask: Mask | None
     ) -> TrainingPhoto:
+        """The photo with its pixels and its mask (height, width) reduced to what training needs."""
         patches = unit(embeddings.patches)
-        seen = quantise(
+        summary = quantise(
             overview(unit(embeddings.vector), patches, np.ones(len(patches), np.float32))
         )
         if mask is None:
-            return cls(labels, embeddings.vector, seen, None, None)
+            return cls(labels, embeddings.vector, summary, None, None)
         pixels = Image.fromarray(embeddings.pixels).resize((KEPT_SIDE,) * 2, Image.Resampling.BOX)
         rows, columns = (((np.arange(GRID) + 0.5) * n / GRID).astype(np.intp) for n in mask.shape)
         small = PatchEmbeddings(np.asarray(pixels), embeddings.vector, embeddings.patches)
-        return cls(labels, embeddings.vector, seen, small, mask[rows][:, columns])
+        return cls(labels, embeddings.vector, summary, small, mask[rows][:, columns])
 
 
 @dataclass(frozen=True, eq=False)
-class Learnt:
-    """A prototype for each class, perhaps one more for the background, and what they share."""
+class FittedPrototypes:
+    """A prototype for each class, and perhaps one more for the background.
+
+    `vectors` has a row for each, and `biases` and `priors` a number. All of them share
+    `calibration` and `arrays`, which are stored in the graph under their keys.
+    """
 
     vectors: Floats
     biases: Floats
     priors: Floats
-    numbers: Mapping[str, float]
+    calibration: Mapping[str, float]
     arrays: Mapping[str, NDArray[np.generic]]
 
 
-def presence(photos: Sequence[Collection[str]], classes: Sequence[str]) -> NDArray[np.bool_]:
-    """(photos, classes): which photo is labelled with which class."""
+def label_matrix(photos: Sequence[Collection[str]], classes: Sequence[str]) -> NDArray[np.bool_]:
+    """Which photo is labelled with which class, as (photos, classes)."""
     index = {name: number for number, name in enumerate(classes)}
     present = np.zeros((len(photos), len(classes)), bool)
     for row, names in zip(present, photos, strict=True):
@@ -68,6 +74,6 @@ def presence(photos: Sequence[Collection[str]], classes: Sequence[str]) -> NDArr
     return present
 
 
-def spread_out(count: int, most: int) -> NDArray[np.intp]:
+def evenly_spaced(count: int, most: int) -> NDArray[np.intp]:
     """At most `most` of `count` indices, evenly spaced."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)

@@ -8,7 +8,7 @@ import numpy as np
 from petrilens.inference.recognisers.projections import RegionProjection, measures
 from petrilens.loader.datasets.dataset import VOID, Mask
 from petrilens.loader.training.network import Network
-from petrilens.loader.training.photos import spread_out
+from petrilens.loader.training.photos import evenly_spaced
 from petrilens.vision.regions.descriptors import describe_patches, sample_colours
 from petrilens.vision.regions.grouping import region_features
 from petrilens.vision.regions.masks import cell_shares
@@ -17,17 +17,17 @@ from petrilens.vision.sight import NO_REGION, SIDE, Floats, PatchEmbeddings, uni
 MAX_SAMPLES = 600_000
 """A larger dataset gives fewer patches of each photo. A sample takes about 1.2 KB."""
 
-VECTOR_AXES, PHOTO_AXES = 512, 64
+VECTOR_COMPONENTS, PHOTO_COMPONENTS = 512, 64
 WHITENING = 0.25
 PHOTO_WEIGHT, MEASURE_WEIGHT = 0.7, 2.0
-FITTED_ON = 200
+MAX_PCA_PHOTOS = 200
 
-type Masked = tuple[PatchEmbeddings, Mask]
+type MaskedPhoto = tuple[PatchEmbeddings, Mask]
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
-    """Centres its input, and puts it on a scale of about 1."""
+class LinearMap:
+    """Centres its input (rows, features), and maps it to outputs on a scale of about 1."""
 
     mean: Floats
     matrix: Floats
@@ -36,41 +36,44 @@ class Projection:
         return np.asarray((rows - self.mean) @ self.matrix)
 
     @classmethod
-    def principal(cls, rows: Floats, axes: int, weight: float) -> Projection:
-        """Onto the main axes, with the faint ones raised part of the way."""
+    def pca(cls, rows: Floats, components: int, weight: float) -> LinearMap:
+        """The map onto the principal components of `rows`, partly whitened."""
         centred = rows - rows.mean(axis=0)
         variances, directions = np.linalg.eigh(centred.T @ centred / len(rows))
-        variances, directions = np.maximum(variances[-axes:], 0), directions[:, -axes:]
+        variances, directions = np.maximum(variances[-components:], 0), directions[:, -components:]
         gains = (variances + 0.02 * variances.mean() + 1e-6) ** -WHITENING
         gains *= weight / np.sqrt((gains**2 * variances).mean() + 1e-3)
         return cls(rows.mean(axis=0), np.asarray(directions * gains, np.float32))
 
     @classmethod
-    def standard(cls, rows: Floats, weight: float) -> Projection:
+    def standardise(cls, rows: Floats, weight: float) -> LinearMap:
+        """The map that gives each column of `rows` a standard deviation of about `weight`."""
         return cls(rows.mean(axis=0), np.diag(weight / (rows.std(axis=0) + 0.1)))
 
 
 class Samples:
-    """`inputs` and `shares` have a row for each sample, and `photos` says whose it is.
+    """The training samples: each labelled patch, and each labelled region.
 
-    The labelled regions are samples too, as a region's class is later picked from its mean vector.
+    `shares` (samples, classes) holds the soft targets, and `photos` (samples,) the index of each
+    sample's photo. Regions are samples too, as a region's class is later picked from its mean
+    vector.
     """
 
-    def __init__(self, masked: Sequence[Masked], classes: int) -> None:
-        fitted_on: list[int] = spread_out(len(masked), FITTED_ON).tolist()
-        some = [_rows(*masked[i], classes) for i in fitted_on]
-        vectors, measured, _ = map(np.concatenate, zip(*some, strict=True))
-        wholes = unit(np.array([embeddings.vector for embeddings, _ in masked]))
+    def __init__(self, masked: Sequence[MaskedPhoto], classes: int) -> None:
+        fitted_on: list[int] = evenly_spaced(len(masked), MAX_PCA_PHOTOS).tolist()
+        subset = [_labelled_rows(*masked[i], classes) for i in fitted_on]
+        vectors, measured, _ = map(np.concatenate, zip(*subset, strict=True))
+        photo_vectors = unit(np.array([embeddings.vector for embeddings, _ in masked]))
         self._projections = of_vector, of_measures, of_photo = (
-            Projection.principal(vectors, VECTOR_AXES, 1.0),
-            Projection.standard(measured, MEASURE_WEIGHT),
-            Projection.principal(wholes, PHOTO_AXES, PHOTO_WEIGHT),
+            LinearMap.pca(vectors, VECTOR_COMPONENTS, 1.0),
+            LinearMap.standardise(measured, MEASURE_WEIGHT),
+            LinearMap.pca(photo_vectors, PHOTO_COMPONENTS, PHOTO_WEIGHT),
         )
-        self._wholes = of_photo(wholes)
+        self._photo_inputs = of_photo(photo_vectors)
         random = np.random.default_rng(0)
         inputs, shares = [], []
         for photo in masked:
-            vectors, measured, labelled = _rows(*photo, classes)
+            vectors, measured, labelled = _labelled_rows(*photo, classes)
             kept = random.permutation(len(labelled))[: max(MAX_SAMPLES // len(masked), 8)]
             parts = of_vector(vectors[kept]), of_measures(measured[kept])
             inputs.append(np.hstack(parts, dtype=np.float16))
@@ -79,28 +82,33 @@ class Samples:
         self._inputs, self.shares = np.concatenate(inputs), np.concatenate(shares)
 
     def rows(self, chosen: np.typing.NDArray[np.intp]) -> tuple[Floats, Floats]:
+        """The inputs (chosen, features) and the targets (chosen, classes) of some samples."""
         shares = self.shares[chosen].astype(np.float32)
-        inputs = np.hstack([self._inputs[chosen], self._wholes[self.photos[chosen]]])
+        inputs = np.hstack([self._inputs[chosen], self._photo_inputs[self.photos[chosen]]])
         return inputs, shares / shares.sum(axis=1, keepdims=True)
 
     def projection(self, network: Network) -> RegionProjection:
-        """The network's first layer, with the projections folded into it."""
+        """The network's hidden layer, with the three linear maps folded into it."""
         ends = np.cumsum([projection.matrix.shape[1] for projection in self._projections])
-        pairs = list(zip(self._projections, np.split(network.first, ends[:-1]), strict=True))
+        pairs = list(
+            zip(self._projections, np.split(network.hidden_weights, ends[:-1]), strict=True)
+        )
         vector, measured, photo = (projection.matrix @ layer for projection, layer in pairs)
-        offset = network.offset - sum(p.mean @ p.matrix @ layer for p, layer in pairs)
+        offset = network.hidden_bias - sum(p.mean @ p.matrix @ layer for p, layer in pairs)
         return RegionProjection(vector, measured, photo, offset)
 
 
-def _rows(embeddings: PatchEmbeddings, mask: Mask, classes: int) -> tuple[Floats, Floats, Floats]:
-    """The vectors, measures and class shares of a photo's labelled patches and regions."""
+def _labelled_rows(
+    embeddings: PatchEmbeddings, mask: Mask, classes: int
+) -> tuple[Floats, Floats, Floats]:
+    """The vectors, measures and class shares of a photo's labelled patches and regions, by row."""
     present = np.unique(mask[mask != VOID])[:NO_REGION]
     raster = np.where(np.isin(mask, present), np.searchsorted(present, mask), NO_REGION)
     colours = sample_colours(embeddings.pixels)
     regions = region_features(embeddings, colours, raster.astype(np.uint8))
     vectors = unit(np.vstack([embeddings.patches, regions.vectors[1:]]))
     measured = measures(np.vstack([describe_patches(colours), regions.descriptors]))
-    whole = (present[:, None] == np.arange(classes)).astype(np.float32)
-    shares = np.vstack([cell_shares(mask, classes, SIDE), whole])
+    one_hot = (present[:, None] == np.arange(classes)).astype(np.float32)
+    shares = np.vstack([cell_shares(mask, classes, SIDE), one_hot])
     labelled = shares.any(axis=1)
     return vectors[labelled], measured[labelled], shares[labelled]

@@ -1,4 +1,4 @@
-"""Learning from masks: a lens and prototypes, then the weight of context and the tokens' curve."""
+"""Training on masks: an ensemble of networks, then the weight of context and the tokens' curve."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -15,150 +15,195 @@ from petrilens.inference.recognisers.trained import with_context
 from petrilens.kb.knowledge import Knowledge, Relation
 from petrilens.loader.datasets.dataset import VOID
 from petrilens.loader.scores import majority_labels
-from petrilens.loader.training.logistic import fit_factors
+from petrilens.loader.training.logistic import fit_logistic
 from petrilens.loader.training.network import fit_network
-from petrilens.loader.training.photos import Learnt, TrainingPhoto, presence, spread_out
-from petrilens.loader.training.region_samples import Masked, Samples
-from petrilens.loader.training.spatial import learn_spatial
+from petrilens.loader.training.photos import (
+    FittedPrototypes,
+    TrainingPhoto,
+    evenly_spaced,
+    label_matrix,
+)
+from petrilens.loader.training.region_samples import MaskedPhoto, Samples
+from petrilens.loader.training.spatial import spatial_relations
 from petrilens.progress import Progress
 from petrilens.vision.regions.descriptors import describe_patches, sample_colours
 from petrilens.vision.regions.grouping import draw_regions
 from petrilens.vision.sight import Floats, PatchEmbeddings, RegionFeatures, unit
 
 MEMBERS = 4
-"""Each member network leaves out another quarter of the photos, on which it is then tried."""
+"""Each network of the ensemble leaves out another quarter of the photos, and is validated on it."""
 
 WIDTH = 192
 BATCH = 256
-EPOCHS, LEAST_STEPS, MOST_STEPS = 4, 150, 4000
-RARE_SAMPLING = 0.3
-RARE_FAVOUR = 0.3
-"""Rare classes are drawn more often, and then favoured, by these powers of their rarity."""
+EPOCHS, MIN_STEPS, MAX_STEPS = 4, 150, 4000
+OVERSAMPLING = 0.3
+LOGIT_ADJUSTMENT = 0.3
+"""Rare classes are drawn more often, and then favoured, by these powers of 1 / their frequency."""
 
-MOST_TRIALS = 2000
-USUAL_CURVE = (0.7, 1.5, 0.3, 0.0)
+MAX_VALIDATION_PHOTOS = 2000
+PRIOR_CURVE = (0.7, 1.5, 0.3, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Member:
+    """One network of the ensemble. `vectors` is (classes, WIDTH), and `biases` (classes,)."""
+
     projection: RegionProjection
     vectors: Floats
     biases: Floats
 
-    def shares(
+    def predict_proba(
         self, vectors: NDArray[np.int8], descriptors: Floats, photo: PatchEmbeddings
     ) -> Floats:
+        """The probability of each class in each patch or region, as (rows, classes)."""
         hidden = self.projection(unit(vectors), descriptors, unit(photo.vector))
         return np.asarray(softmax(hidden @ self.vectors.T + self.biases, axis=1))
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """A photo as seen by a member that never learnt from it. `answers` are the true classes."""
+class Prediction:
+    """A photo's regions, classified by a member that was not trained on it.
+
+    `shares` (regions, classes) holds the probabilities, and `labels` (regions,) the true classes.
+    """
 
     features: RegionFeatures
     shares: Floats
-    answers: NDArray[np.intp]
+    labels: NDArray[np.intp]
 
 
-def learn_regions(
+def fit_regions(
     classes: Sequence[str],
-    lessons: Sequence[TrainingPhoto],
+    photos: Sequence[TrainingPhoto],
     origin: str,
     *,
     partial: bool,
     context: bool,
     progress: Progress,
-) -> tuple[Learnt, list[Relation]]:
-    """With `partial`, what is unlabelled is one more class, the background."""
-    masked = [
-        (one.embeddings, one.mask) for one in lessons if one.embeddings and one.mask is not None
-    ]
-    if partial:
-        masked = [
-            (embeddings, np.where(mask == VOID, len(classes), mask)) for embeddings, mask in masked
-        ]
+) -> tuple[FittedPrototypes, list[Relation]]:
+    """A prototype for each class, and the spatial relations between the classes.
+
+    With `partial`, what is unlabelled is one more class, the background.
+    """
+    masked = _masked_photos(photos, background=len(classes) if partial else None)
     progress("Learning the classes", 0, MEMBERS + 1)
     samples = Samples(masked, len(classes) + partial)
     members = []
     for number in range(MEMBERS):
         members.append(_fit_member(samples, number))
         progress("Learning the classes", number + 1, MEMBERS + 1)
-    tried = spread_out(len(masked), MOST_TRIALS)
-    trials = [_try(members[i % MEMBERS], masked[i], len(classes)) for i in tried]
-    named = ((t.features, [classes[a] if a != VOID else None for a in t.answers]) for t in trials)
-    relations = learn_spatial(named, origin)
+    validation = evenly_spaced(len(masked), MAX_VALIDATION_PHOTOS)
+    predictions = [_predict(members[i % MEMBERS], masked[i], len(classes)) for i in validation]
+    named = (
+        (p.features, [classes[a] if a != VOID else None for a in p.labels]) for p in predictions
+    )
+    relations = spatial_relations(named, origin)
     sub_trees = Context(Knowledge(relations), origin, classes)
-    sums = [sub_trees.sums(trial.features, trial.shares) for trial in trials]
-    weight = _context_weight(trials, sums) if context else 0.0
-    final = [with_context(t.shares, added, weight) for t, added in zip(trials, sums, strict=True)]
-    curve, priors = _curve(trials, final, presence([lessons[i].concepts for i in tried], classes))
+    sums = [sub_trees.sums(prediction.features, prediction.shares) for prediction in predictions]
+    weight = _fit_context_weight(predictions, sums) if context else 0.0
+    final = [
+        with_context(p.shares, added, weight) for p, added in zip(predictions, sums, strict=True)
+    ]
+    curve, priors = _fit_curve(
+        predictions, final, label_matrix([photos[i].concepts for i in validation], classes)
+    )
     progress("Learning the classes", MEMBERS + 1, MEMBERS + 1)
-    lenses = [asdict(member.projection) for member in members]
-    return Learnt(
+    projections = [asdict(member.projection) for member in members]
+    return FittedPrototypes(
         vectors=np.hstack([member.vectors / MEMBERS for member in members], dtype=np.float32),
         biases=np.mean([member.biases for member in members], axis=0),
         priors=np.pad(priors, (0, int(partial))),
-        numbers={"context_weight": weight, **asdict(curve)},
-        arrays={key: np.hstack([projection[key] for projection in lenses]) for key in lenses[0]},
+        calibration={"context_weight": weight, **asdict(curve)},
+        arrays={
+            key: np.hstack([projection[key] for projection in projections])
+            for key in projections[0]
+        },
     ), relations
 
 
+def _masked_photos(photos: Sequence[TrainingPhoto], background: int | None) -> list[MaskedPhoto]:
+    """The photos that have a mask. With a `background` class, it takes the place of VOID."""
+    masked = [(p.embeddings, p.mask) for p in photos if p.embeddings and p.mask is not None]
+    if background is None:
+        return masked
+    return [(embeddings, np.where(mask == VOID, background, mask)) for embeddings, mask in masked]
+
+
 def _fit_member(samples: Samples, number: int) -> Member:
+    """A network fitted on all photos but those of the fold `number`."""
     counts = samples.shares.sum(axis=0, dtype=np.float32) + 1
-    chances = np.einsum("sc,c->s", samples.shares, counts**-RARE_SAMPLING, dtype=np.float64)
+    chances = np.einsum("sc,c->s", samples.shares, counts**-OVERSAMPLING, dtype=np.float64)
     # A class that only the left-out photos show would be lost to this member, and so to the mean.
     others = samples.photos % MEMBERS != number
     unseen = ~samples.shares[others].any(axis=0)
-    ladder = np.cumsum(chances * (others | samples.shares[:, unseen].any(axis=1)))
+    cumulative = np.cumsum(chances * (others | samples.shares[:, unseen].any(axis=1)))
 
     def batch(random: np.random.Generator) -> tuple[Floats, Floats]:
-        return samples.rows(np.searchsorted(ladder, random.random(BATCH) * ladder[-1]))
+        return samples.rows(np.searchsorted(cumulative, random.random(BATCH) * cumulative[-1]))
 
-    steps = int(np.clip(EPOCHS * others.sum() / BATCH, LEAST_STEPS, MOST_STEPS))
+    steps = int(np.clip(EPOCHS * others.sum() / BATCH, MIN_STEPS, MAX_STEPS))
     network = fit_network(batch, WIDTH, steps, seed=number)
-    favour = -RARE_FAVOUR * np.log(np.maximum(counts, 1e-4 * counts.sum()))
-    return Member(samples.projection(network), network.second.T, network.bias + favour)
+    adjustment = -LOGIT_ADJUSTMENT * np.log(np.maximum(counts, 1e-4 * counts.sum()))
+    return Member(
+        samples.projection(network), network.output_weights.T, network.output_bias + adjustment
+    )
 
 
-def _try(member: Member, photo: Masked, classes: int) -> Trial:
+def _predict(member: Member, photo: MaskedPhoto, classes: int) -> Prediction:
+    """The regions that a member draws in a photo, with its probabilities and the true classes."""
     embeddings, mask = photo
-    scores = member.shares(
+    scores = member.predict_proba(
         embeddings.patches, describe_patches(sample_colours(embeddings.pixels)), embeddings
     )
     features = draw_regions(embeddings, scores)
-    shares = member.shares(features.vectors[1:], features.descriptors, embeddings)[:, :classes]
-    answers = majority_labels(features, mask)
-    return Trial(features, shares, np.where(answers < classes, answers, VOID))
+    shares = member.predict_proba(features.vectors[1:], features.descriptors, embeddings)[
+        :, :classes
+    ]
+    labels = majority_labels(features, mask)
+    return Prediction(features, shares, np.where(labels < classes, labels, VOID))
 
 
-def _context_weight(trials: Sequence[Trial], sub_trees: Sequence[Floats]) -> float:
-    """The weight under which the labelled area is most likely."""
-    answers = np.concatenate([trial.answers for trial in trials])
-    shares, sums = np.concatenate([trial.shares for trial in trials]), np.concatenate(sub_trees)
-    sizes = np.concatenate([column(trial.features, "size")[:, 0] for trial in trials])
-    rows = np.flatnonzero(answers != VOID)
+def _fit_context_weight(predictions: Sequence[Prediction], sub_trees: Sequence[Floats]) -> float:
+    """The weight of the spatial sub-trees under which the labelled area is most likely."""
+    labels = np.concatenate([prediction.labels for prediction in predictions])
+    shares, sums = (
+        np.concatenate([prediction.shares for prediction in predictions]),
+        np.concatenate(sub_trees),
+    )
+    sizes = np.concatenate(
+        [column(prediction.features, "size")[:, 0] for prediction in predictions]
+    )
+    rows = np.flatnonzero(labels != VOID)
 
     def loss(weight: float) -> float:
-        right = with_context(shares, sums, weight)[rows, answers[rows]]
-        return float(weight**2 - sizes[rows] @ np.log(right + 1e-6))
+        correct = with_context(shares, sums, weight)[rows, labels[rows]]
+        return float(weight**2 - sizes[rows] @ np.log(correct + 1e-6))
 
     return float(minimize_scalar(loss, bounds=(0, 4), method="bounded").x)
 
 
-def _curve(
-    trials: Sequence[Trial], shares: Sequence[Floats], present: NDArray[np.bool_]
+def _fit_curve(
+    predictions: Sequence[Prediction], shares: Sequence[Floats], present: NDArray[np.bool_]
 ) -> tuple[Curve, Floats]:
-    """Fitted so that a class's best region says how often the photo holds that class."""
-    rarity = np.log((present.sum(axis=0) + 1) / (len(present) + 2), dtype=np.float32)
+    """The curve from a region's share of Z to a truth, and each class's prior (classes,).
+
+    It is fitted so that a class's best region says how often the photo holds that class. `present`
+    is (photos, classes).
+    """
+    log_frequencies = np.log((present.sum(axis=0) + 1) / (len(present) + 2), dtype=np.float32)
     regions = [
         np.stack(
-            np.broadcast_arrays(log_odds(s), 1, np.log(column(t.features, "size")), rarity), -1
+            np.broadcast_arrays(
+                log_odds(s), 1, np.log(column(p.features, "size")), log_frequencies
+            ),
+            -1,
         )
-        for t, s in zip(trials, shares, strict=True)
+        for p, s in zip(predictions, shares, strict=True)
     ]
-    factors, each = list(USUAL_CURVE), np.arange(len(rarity))
+    coefficients, each = list(PRIOR_CURVE), np.arange(len(log_frequencies))
     for _ in range(2):  # Which region is the best depends on the curve.
-        best = np.concatenate([terms[(terms @ factors).argmax(axis=0), each] for terms in regions])
-        factors = fit_factors(best, present.ravel(), USUAL_CURVE)
-    return Curve(*factors[:3]), factors[3] * rarity
+        best = np.concatenate(
+            [terms[(terms @ coefficients).argmax(axis=0), each] for terms in regions]
+        )
+        coefficients = fit_logistic(best, present.ravel(), PRIOR_CURVE)
+    return Curve(*coefficients[:3]), coefficients[3] * log_frequencies

@@ -16,14 +16,14 @@ type LabelledRegions = tuple[RegionFeatures, Sequence[str | None]]
 GEOMETRIC = tuple(relation for relation in SPATIAL if relation != "is_on")
 
 
-def learn_spatial(photos: Iterable[LabelledRegions], origin: str) -> list[Relation]:
+def spatial_relations(photos: Iterable[LabelledRegions], origin: str) -> list[Relation]:
     """All five spatial relations between the classes of these photos."""
     photos = list(photos)
     words = ([name for name in classes if name is not None] for _, classes in photos)
-    return [*learn_cooccurrence(words, origin), *_learn_geometry(photos, origin)]
+    return [*cooccurrence_relations(words, origin), *_geometric_relations(photos, origin)]
 
 
-def learn_cooccurrence(photos: Iterable[Collection[str]], origin: str) -> list[Relation]:
+def cooccurrence_relations(photos: Iterable[Collection[str]], origin: str) -> list[Relation]:
     """Ci `is_on` Cj with truth P(Cj | Ci). P(Ci | Ci) counts the photos that list Ci twice."""
     alone: Counter[str] = Counter()
     together: Counter[tuple[str, str]] = Counter()
@@ -35,8 +35,8 @@ def learn_cooccurrence(photos: Iterable[Collection[str]], origin: str) -> list[R
     return [Relation(a, "is_on", b, n / alone[a], origin) for (a, b), n in sorted(together.items())]
 
 
-def _learn_geometry(photos: Sequence[LabelledRegions], origin: str) -> list[Relation]:
-    """Ci `is_above` Cj with the share of its regions that lie above one of Cj; and so on."""
+def _geometric_relations(photos: Sequence[LabelledRegions], origin: str) -> list[Relation]:
+    """Ci `is_above` Cj with the share of Ci's regions that lie above one of Cj; and so on."""
     regions: Counter[str | None] = Counter()
     related: Counter[tuple[str, str, str]] = Counter()
     for features, classes in photos:

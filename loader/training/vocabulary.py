@@ -29,7 +29,10 @@ class Vocabulary:
 
     @classmethod
     def of(cls, words: Iterable[str], knowledge: Knowledge, origin: str) -> Vocabulary:
-        """Concepts of the same `origin` are made anew, as loading a name again replaces them."""
+        """The vocabulary of `words`, with a new concept for each that the knowledge lacks.
+
+        Concepts of the same `origin` are made anew, as loading a name again replaces them.
+        """
         kept = {name: c for name, c in knowledge.concepts.items() if c.origin != origin}
         lexicon = Lexicon(concept for concept in kept.values() if concept.kind != "attribute")
         concept_of = {}

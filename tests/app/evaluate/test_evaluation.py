@@ -17,7 +17,7 @@ from petrilens.loader.datasets.layouts import read_dataset
 from petrilens.loader.landscapes import generate_landscapes
 from petrilens.loader.ontology.builtin import builtin_knowledge
 from petrilens.train import features
-from petrilens.train.trainer import learn
+from petrilens.train.trainer import train_on
 from petrilens.vision.sight import DESCRIPTORS
 
 
@@ -35,7 +35,7 @@ def part(dataset, start, stop):
 
 
 def test_learning_joins_known_words_and_adds_the_rest(landscapes):
-    items = learn(part(landscapes, 0, 10), "land", builtin_knowledge(), classic=True)
+    items = train_on(part(landscapes, 0, 10), "land", builtin_knowledge(), classic=True)
     assert [item for item in items if isinstance(item, Concept)] == [
         Concept("=zorb $^$", looks=("=zorb $^$",), origin="training:land")
     ]
@@ -43,18 +43,18 @@ def test_learning_joins_known_words_and_adds_the_rest(landscapes):
     subjects = {item.subject for item in items if isinstance(item, Relation)}
     assert "tree" in subjects and "trees" not in subjects
     knowledge = builtin_knowledge().plus(items)
-    assert learn(part(landscapes, 0, 10), "land", knowledge, classic=True) == items
+    assert train_on(part(landscapes, 0, 10), "land", knowledge, classic=True) == items
 
 
 def test_an_unreadable_photo_is_skipped_with_its_reason(landscapes, tmp_path):
     broken = replace(landscapes.samples[0], path=write(tmp_path / "broken.jpg", "no photo"))
     said = []
     dataset = replace(landscapes, samples=(broken, *landscapes.samples[1:4]))
-    items = learn(dataset, "land", builtin_knowledge(), classic=True, warn=said.append)
+    items = train_on(dataset, "land", builtin_knowledge(), classic=True, warn=said.append)
     assert [item.photos for item in items if isinstance(item, Training)] == [3]
     assert len(said) == 1 and "broken.jpg: not a photo" in said[0]
     with pytest.raises(DatasetError, match="no photo can be read"):
-        learn(part(dataset, 0, 1), "land", builtin_knowledge(), classic=True)
+        train_on(part(dataset, 0, 1), "land", builtin_knowledge(), classic=True)
 
 
 def test_folds_look_at_each_photo_once_and_write_a_report(landscapes, tmp_path, monkeypatch):
@@ -133,7 +133,7 @@ def test_the_classic_setting_needs_regions(landscapes):
         landscapes, samples=tuple(replace(s, mask=None) for s in landscapes.samples)
     )
     with pytest.raises(DatasetError, match="leave out --classic"):
-        learn(words_only, "land", builtin_knowledge(), classic=True)
+        train_on(words_only, "land", builtin_knowledge(), classic=True)
 
 
 def test_the_default_setting_scores_folders_untrained(tmp_path):

@@ -10,7 +10,7 @@ from PIL import Image
 from petrilens.loader.datasets.layouts import read_dataset
 from petrilens.loader.ontology.builtin import builtin_knowledge
 from petrilens.sources.extraction import Observer, build_reasoner
-from petrilens.train.trainer import learn
+from petrilens.train.trainer import train_on
 
 WORDS = {"chelsea": "zorblat|cats", "brick": "stone", "grass": "rocks"}
 
@@ -32,7 +32,7 @@ def keyworded(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def learnt(keyworded):
-    return learn(read_dataset(keyworded), "crops", builtin_knowledge())
+    return train_on(read_dataset(keyworded), "crops", builtin_knowledge())
 
 
 def truths(knowledge, name):
@@ -60,7 +60,7 @@ def test_concepts_that_the_dataset_lacks_keep_working(learnt):
 
 
 def test_the_same_photos_give_the_same_knowledge(keyworded, learnt):
-    assert learn(read_dataset(keyworded), "crops", builtin_knowledge()) == learnt
+    assert train_on(read_dataset(keyworded), "crops", builtin_knowledge()) == learnt
 
 
 def test_the_top_annotation_is_the_subject_and_not_the_truest(library, tmp_path):

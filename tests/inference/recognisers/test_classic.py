@@ -17,7 +17,7 @@ from petrilens.loader.landscapes import generate_landscapes
 from petrilens.loader.scores import majority_labels
 from petrilens.loader.training.classic import ClassicOptions, described_features, train_classic
 from petrilens.loader.training.classic_attributes import idf_weights, qda_weight, value_truths
-from petrilens.loader.training.levels import learn_levels
+from petrilens.loader.training.levels import fit_levels
 from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.regions.ncut import best_cut, classic_regions, keep_large
 from petrilens.vision.sight import DESCRIPTORS, NO_REGION
@@ -83,7 +83,7 @@ def test_a_segment_needs_more_than_two_percent():
 @pytest.mark.parametrize("centres", [[-10, 0, 10], [0, 8, 16, 24, 32]])
 def test_cross_validation_finds_the_number_of_levels(centres):
     values = np.random.default_rng(0).normal(centres, 1, (300, len(centres))).ravel()
-    np.testing.assert_allclose(learn_levels(values), [(c, 1) for c in centres], atol=0.15)
+    np.testing.assert_allclose(fit_levels(values), [(c, 1) for c in centres], atol=0.15)
 
 
 def test_rare_values_give_their_mass_to_their_nearest_neighbours():

@@ -8,7 +8,7 @@ from skimage.measure import regionprops
 
 from petrilens.inference.recognisers.context import Context, neighbours
 from petrilens.kb.knowledge import Knowledge, Relation
-from petrilens.loader.training.spatial import learn_cooccurrence, learn_spatial
+from petrilens.loader.training.spatial import cooccurrence_relations, spatial_relations
 from petrilens.vision.regions.descriptors import describe, sample_colours
 from petrilens.vision.regions.masks import cell_shares, refine
 from petrilens.vision.sight import DESCRIPTORS, GRID, NO_REGION, RegionFeatures
@@ -87,7 +87,7 @@ def test_on_top_needs_the_regions_to_touch():
 
 def test_cooccurrence_with_its_diagonal():
     photos = [["sky", "plane"], ["sky", "sky", "grass"], ["sky"], ["sky", "grass"], ["grass"]]
-    assert truths(learn_cooccurrence(photos, "training:t")) == {
+    assert truths(cooccurrence_relations(photos, "training:t")) == {
         ("plane", "is_on", "sky"): 1,
         ("sky", "is_on", "plane"): 1 / 4,
         ("sky", "is_on", "grass"): 2 / 4,
@@ -98,7 +98,7 @@ def test_cooccurrence_with_its_diagonal():
 
 def test_geometric_truths():
     photos = [(bands(3), ["sky", None, "sea"]), (bands(2), ["sky", "sea"]), (bands(1), ["sky"])]
-    learnt = truths(r for r in learn_spatial(photos, "training:t") if r.relation != "is_on")
+    learnt = truths(r for r in spatial_relations(photos, "training:t") if r.relation != "is_on")
     assert learnt == {
         ("sky", "is_above", "sea"): 2 / 3,
         ("sky", "on_top", "sea"): 1 / 3,
