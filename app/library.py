@@ -12,6 +12,7 @@ from petrilens.results import MIN_TRUTH
 
 if TYPE_CHECKING:
     from petrilens import results
+    from petrilens.cypher.filters import Filter
     from petrilens.export.records import ExportReport
     from petrilens.inference.ontology.inheritance import Property
     from petrilens.inference.ontology.intersection import Meeting
@@ -35,6 +36,7 @@ class Library:
 
     It connects on first use and may be shared by threads. `progress` hears of long work, and
     `warn` of what did not stop a call. With `managed`, PETRILENS_NEO4J_URI is ignored.
+    Queries may use `filters` beside the built-in ones.
     """
 
     def __init__(
@@ -44,11 +46,12 @@ class Library:
         progress: Progress = silent,
         warn: Callable[[str], None] = _log.warning,
         managed: bool = False,
+        filters: Iterable[Filter] = (),
     ) -> None:
         from petrilens.workspace import Workspace
 
         self.folder = _path(folder or default_library()).absolute()
-        self._space = Workspace(self.folder, progress, warn, managed=managed)
+        self._space = Workspace(self.folder, progress, warn, managed=managed, filters=filters)
 
     def __enter__(self) -> Self:
         return self
@@ -113,6 +116,7 @@ class Library:
             limit=limit,
             sort=sort,
             progress=progress,
+            parser=self._space.parser,
         )
 
     def photos(self, *, limit: int | None = None) -> list[Match]:

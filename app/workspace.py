@@ -1,7 +1,8 @@
 """What every job of a library is given: its folder, its graph, and a way to report."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -16,8 +17,10 @@ from petrilens.progress import Progress
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+    from petrilens.cypher.filters import Filter
     from petrilens.kb.knowledge import Knowledge
     from petrilens.reason.reasoning import Reasoning
+    from petrilens.search.parsing import QueryParser
 
 _LOADING = "Loading the built-in knowledge"
 
@@ -26,7 +29,13 @@ class Workspace:
     """Connects on first use. Thread-safe."""
 
     def __init__(
-        self, folder: Path, progress: Progress, warn: Callable[[str], None], *, managed: bool
+        self,
+        folder: Path,
+        progress: Progress,
+        warn: Callable[[str], None],
+        *,
+        managed: bool,
+        filters: Iterable[Filter] = (),
     ) -> None:
         self._managed = managed
         self.folder = folder
@@ -37,6 +46,7 @@ class Workspace:
         self._graph: Graph | None = None
         self._connecting = threading.Lock()
         self._builtin = builtin_digest()
+        self._more_filters = tuple(filters)
 
     @property
     def graph(self) -> Graph:
@@ -74,6 +84,13 @@ class Workspace:
         from filelock import FileLock
 
         return FileLock(self.subfolder("locks") / f"{name}.lock")
+
+    @cached_property
+    def parser(self) -> QueryParser:
+        """The parser of queries, with the built-in filters and those that the library was given."""
+        from petrilens.search.parsing import QueryParser
+
+        return QueryParser(self._more_filters)
 
     def knowledge(self) -> Knowledge:
         from petrilens.kb.store.knowledge import pull

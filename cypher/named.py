@@ -8,13 +8,14 @@ from petrilens.cypher import statement
 
 @dataclass(frozen=True)
 class NamedQuery:
-    """It only reads, and takes no parameters."""
+    """A statement with a name. It only reads, and takes no parameters."""
 
     name: str
     text: str
 
 
 def named_queries() -> dict[str, NamedQuery]:
+    """Every named query, by name and in alphabetical order."""
     folder = files("petrilens.cypher") / "statements" / "named"
     names = sorted(file.name.removesuffix(".cypher") for file in folder.iterdir())
     return {

@@ -1,9 +1,7 @@
 """From the text of a query to its tree."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 from functools import cache
 from importlib.resources import files
 from typing import Any, cast
@@ -12,10 +10,11 @@ from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 from lark.lexer import Lexer
 
-from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Query, Taken, Within
+from petrilens.cypher.filters import Filter, Names
+from petrilens.cypher.lexer import QuerySyntaxError as QuerySyntaxError
+from petrilens.cypher.lexer import tokens
+from petrilens.cypher.tree import And, Has, Not, Or, Phrase, Placed, Query
 from petrilens.cypher.tree import terms as terms_of
-from petrilens.cypher.words import Names, tokens
-from petrilens.cypher.words import QuerySyntaxError as QuerySyntaxError
 from petrilens.errors import UsageError
 
 MAX_LENGTH = 4000
@@ -26,29 +25,33 @@ MAX_TERMS = 100
 """Names, phrases and filters. A spatial word counts once for each pair that it compares."""
 
 _TOO_MANY = f"a query may have {MAX_TERMS} terms. Use a concept that covers several"
-_DATE = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?")
-_RANGE = re.compile(r"\.\.|(?<=[0-9])[-–](?=[0-9]{4})")
 
 
 @dataclass(frozen=True)
 class Parsed:
-    """`unplaced` are the phrases beside a spatial word, which was therefore read as `and`."""
+    """A query's tree, and the phrases that stood beside a spatial word.
+
+    Such a word was read as `and`, since a phrase has no place in the photo.
+    """
 
     query: Query
     unplaced: tuple[str, ...] = ()
 
 
-def parse(text: str, names: Names) -> Parsed:
-    """Read a query. Raises `QuerySyntaxError`, which points at the place."""
+def parse(text: str, names: Names, filters: Mapping[str, Filter]) -> Parsed:
+    """The tree of a query. `filters` holds each filter under its key.
+
+    It raises `QuerySyntaxError`, which points at the place.
+    """
     if not text.strip():
         raise UsageError("The query is empty. Name something to look for, such as: sea and sky")
     if len(text) > MAX_LENGTH:
         raise QuerySyntaxError(text, MAX_LENGTH, f"a query may have {MAX_LENGTH} characters")
     if not text.lstrip().startswith("-") and (name := names.find(text)):
         return Parsed(Has(name))  # So a name is found whatever signs it holds.
-    words = list(tokens(text, names))
+    words = list(tokens(text, names, filters))
     _check_limits(text, words)
-    builder = _Builder(text)
+    builder = _Builder(text, names, filters)
     try:
         query = builder.transform(_grammar().parse(cast(str, words)))
     except UnexpectedToken as error:
@@ -60,7 +63,7 @@ def parse(text: str, names: Names) -> Parsed:
     return Parsed(query, tuple(builder.unplaced))
 
 
-class _Ready(Lexer):
+class _PassThroughLexer(Lexer):
     """Hands the parser the tokens that it is given in place of a text."""
 
     def __init__(self, _: object) -> None:
@@ -73,7 +76,7 @@ class _Ready(Lexer):
 @cache
 def _grammar() -> Lark:
     text = (files("petrilens.cypher") / "grammar.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", lexer=_Ready)
+    return Lark(text, parser="lalr", lexer=_PassThroughLexer)
 
 
 def _size(query: Query) -> int:
@@ -81,7 +84,10 @@ def _size(query: Query) -> int:
 
 
 def _check_limits(text: str, words: Sequence[Token]) -> None:
-    """Before any recursion. Brackets are matched here too, to point at the one that is open."""
+    """Refuse deep nesting, before any recursion.
+
+    Brackets are matched here too, to point at the one that is open.
+    """
     opened: list[Token] = []
     negations = 0
     for word in words:
@@ -90,15 +96,15 @@ def _check_limits(text: str, words: Sequence[Token]) -> None:
             opened.append(word)
         elif word.type == "_CLOSE":
             if not opened:
-                raise _at(text, word, "this bracket was never opened")
+                raise _error_at(text, word, "this bracket was never opened")
             opened.pop()
         if len(opened) > MAX_NESTING or negations > MAX_NESTING:
-            raise _at(text, word, f"a query may nest {MAX_NESTING} deep")
+            raise _error_at(text, word, f"a query may nest {MAX_NESTING} deep")
     if opened:
-        raise _at(text, opened[-1], "this bracket is never closed")
+        raise _error_at(text, opened[-1], "this bracket is never closed")
 
 
-def _at(text: str, token: Token, problem: str) -> QuerySyntaxError:
+def _error_at(text: str, token: Token, problem: str) -> QuerySyntaxError:
     return QuerySyntaxError(text, token.start_pos or 0, problem)
 
 
@@ -106,17 +112,17 @@ def _unexpected(text: str, error: UnexpectedToken) -> QuerySyntaxError:
     if error.token.type == "$END":
         return QuerySyntaxError(text, len(text), "something to look for must follow")
     if error.token.type == "SPATIAL":
-        return _at(text, error.token, f"'{error.token}' needs a concept on each side")
-    return _at(text, error.token, "a concept, quoted text or a bracket must come here")
+        return _error_at(text, error.token, f"'{error.token}' needs a concept on each side")
+    return _error_at(text, error.token, "a concept, quoted text or a bracket must come here")
 
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Query]):
-    """One method for each rule of the grammar."""
+    """Builds the tree, with one method for each rule of the grammar."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, names: Names, filters: Mapping[str, Filter]) -> None:
         super().__init__()
-        self._text = text
+        self._text, self._names, self._filters = text, names, filters
         self.unplaced: dict[str, None] = {}
 
     def disjunction(self, *operands: Query) -> Query:
@@ -132,31 +138,25 @@ class _Builder(Transformer[Token, Query]):
         return Has(str(token))
 
     def phrase(self, token: Token) -> Query:
-        return Looks(token.encode(errors="replace").decode())
+        return Phrase(token.encode(errors="replace").decode())
 
-    def within(self, token: Token) -> Query:
-        return Within(str(token))
-
-    def like(self, token: Token) -> Query:
-        return Like(str(token))
-
-    def taken(self, token: Token) -> Query:
+    def filter(self, token: Token) -> Query:
+        key, _, value = token.partition(":")
         try:
-            return _period(token)
-        except ValueError:
-            problem = "write a real date as 2023, 2023-05 or 2023-05-14, or a range as 2021..2023"
-            raise _at(self._text, token, problem) from None
+            return self._filters[key].parse(value, self._names)
+        except ValueError as error:
+            raise _error_at(self._text, token, str(error)) from None
 
     def placement(self, *parts: Any) -> Query:
-        """`a above b above c` is `a above b and b above c`."""
+        """A chain of spatial words, where `a above b above c` is `a above b and b above c`."""
         links = list(zip(parts[:-1:2], parts[1::2], parts[2::2], strict=True))
         if sum(_size(subject) * _size(object_) for subject, _, object_ in links) > MAX_TERMS:
-            raise _at(self._text, parts[1], _TOO_MANY)
+            raise _error_at(self._text, parts[1], _TOO_MANY)
         placed = tuple(self._place(*link) for link in links)
         return And(placed) if len(placed) > 1 else placed[0]
 
     def _place(self, subject: Query, word: Token, object_: Query) -> Query:
-        """`(a or b) on c` is `a on c or b on c`, and likewise for `and`."""
+        """One spatial word over groups: `(a or b) on c` is `a on c or b on c`; `and` likewise."""
         match subject, object_:
             case (And() | Or() as group, _):
                 return type(group)(tuple(self._place(x, word, object_) for x in group.operands))
@@ -164,27 +164,10 @@ class _Builder(Transformer[Token, Query]):
                 return type(group)(tuple(self._place(subject, word, x) for x in group.operands))
             case (Has(first), Has(second)):
                 return Placed(first, str(word), second)
-            case (Has() | Looks(), Has() | Looks()):
+            case (Has() | Phrase(), Has() | Phrase()):
                 sides = (subject, object_)
-                self.unplaced |= {side.phrase: None for side in sides if isinstance(side, Looks)}
+                self.unplaced |= {side.phrase: None for side in sides if isinstance(side, Phrase)}
                 return And(sides)
-        raise _at(self._text, word, f"'{word}' compares only concepts, joined by 'and' or 'or'")
-
-
-def _period(text: str) -> Taken:
-    ends = _RANGE.split(text.strip())
-    if len(ends) > 2 or not any(ends):
-        raise ValueError(text)
-    first = _iso(ends[0]) if ends[0] else "0000"
-    last = _iso(ends[-1]) if ends[-1] else "9999"
-    if first[: len(last)] > last:
-        raise ValueError(text)
-    return Taken(first, last)
-
-
-def _iso(text: str) -> str:
-    """A year, month or day as the start that all its ISO dates share."""
-    if not (found := _DATE.fullmatch(text)):
-        raise ValueError(text)
-    year, month, day = (int(part or 1) for part in found.groups())
-    return "-".join(date(year, month, day).isoformat().split("-")[: found.lastindex])
+        raise _error_at(
+            self._text, word, f"'{word}' compares only concepts, joined by 'and' or 'or'"
+        )

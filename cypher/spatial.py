@@ -20,7 +20,7 @@ WHOLE_PHOTO = "[50, 50, 0, 0, 100, 100]"
 
 
 def fit(word: str, subject: str, object_: str) -> str:
-    """How well two annotations, given as Cypher variables, fit a spatial word."""
+    """The expression for how well two annotations, given as variables, fit a spatial word."""
     ax, ay, ax0, ay0, ax1, ay1 = (f"{subject}_extent[{index}]" for index in range(6))
     bx, by, bx0, by0, bx1, by1 = (f"{object_}_extent[{index}]" for index in range(6))
     if word == "next to":

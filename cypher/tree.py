@@ -1,6 +1,7 @@
 """What a query means, apart from how it was typed. Every node gives a photo a truth in [0, 1]."""
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 
@@ -20,56 +21,63 @@ class Placed:
     object: str
 
 
+class Scored:
+    """A term whose truths are computed outside the graph, and sent to it as a parameter."""
+
+
 @dataclass(frozen=True)
-class Looks:
+class Phrase(Scored):
     """How much the whole photo looks like a phrase."""
 
     phrase: str
 
 
-@dataclass(frozen=True)
-class Like:
-    """How much the photo looks like another, which is given by its path or its id."""
-
-    photo: str
+type AddParameter = Callable[[str, object], str]
+"""Takes a stem such as "since" and a value. Returns the new parameter, such as `$since1`."""
 
 
-@dataclass(frozen=True)
-class Taken:
-    """1 if the photo was taken from `first` to `last`, which are the starts of ISO dates."""
+class Condition(ABC):
+    """A term that is 1 or 0 for each photo. A subclass is a frozen dataclass."""
 
-    first: str
-    last: str
+    @abstractmethod
+    def cypher(self, parameter: AddParameter) -> str:
+        """A Cypher predicate on the node `photo`, where null counts as false.
 
+        Whatever the user typed goes through `parameter`, and never into the text.
+        """
 
-@dataclass(frozen=True)
-class Within:
-    """1 if one of the photo's files lies in or below a folder."""
-
-    folder: str
+    def prefers(self, path: str) -> bool:
+        """Whether a match is shown by this one of its photo's files, before the others."""
+        return False
 
 
 @dataclass(frozen=True)
 class Not:
+    """The complement of a truth."""
+
     operand: Query
 
 
 @dataclass(frozen=True)
 class And:
+    """The product of the truths."""
+
     operands: tuple[Query, ...]
 
 
 @dataclass(frozen=True)
 class Or:
+    """The greatest of the truths."""
+
     operands: tuple[Query, ...]
 
 
-type Term = Has | Placed | Looks | Like | Taken | Within
+type Term = Has | Placed | Scored | Condition
 type Query = Term | Not | And | Or
 
 
 def terms(query: Query) -> Iterator[Term]:
-    """The leaves, from left to right."""
+    """Yield the leaves of the tree, from left to right."""
     match query:
         case Not(operand):
             yield from terms(operand)

@@ -49,9 +49,14 @@ class Selection:
 
         They are found by path, since one match can be both photos of a RAW and JPEG pair.
         """
-        graph, folder = self._workspace.graph, self._workspace.folder
+        space, graph = self._workspace, self._workspace.graph
         found = search(
-            graph, folder, query, min_truth=self._min_truth, progress=self._workspace.progress
+            graph,
+            space.folder,
+            query,
+            min_truth=self._min_truth,
+            progress=space.progress,
+            parser=space.parser,
         )
         for note in found.notes:
             self._workspace.warn(note)

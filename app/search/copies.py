@@ -16,7 +16,7 @@ from petrilens.progress import Progress
 def copy_photos(
     paths: Sequence[Path], folder: Path, progress: Progress, warn: Callable[[str], None]
 ) -> list[Path]:
-    """Returns the copies. One that is there already is not made again."""
+    """Copy the files into a folder, and return the copies. One that is there is not made again."""
     copies = []
     for done, path in enumerate(paths, 1):
         if path.is_file() and os.access(path, os.R_OK):
@@ -28,6 +28,7 @@ def copy_photos(
 
 
 def _copy(source: Path, folder: Path) -> Path:
+    """Copy one file under a free name, unless an equal copy is there. Returns the copy."""
     target, numbers = folder / source.name, count(2)
     while os.path.lexists(target):
         if target.is_file() and filecmp.cmp(source, target, shallow=False):

@@ -18,7 +18,7 @@ _BATCH = 5000
 
 @dataclass(frozen=True)
 class Match:
-    """`path` exists if any of `paths` does. `taken` is an ISO date and time."""
+    """One picture found. `path` exists if any of `paths` does. `taken` is an ISO date and time."""
 
     id: str
     path: Path
@@ -47,10 +47,13 @@ class Results(Sequence[Match]):
         return self.matches[index]
 
 
-def matches_of(graph: Graph, rows: Sequence[Row], wanted: Callable[[str], bool]) -> Iterator[Match]:
-    """A RAW and the JPEG beside it are one match, which the earlier row stands for.
+def matches_of(
+    graph: Graph, rows: Sequence[Row], preferred: Callable[[str], bool]
+) -> Iterator[Match]:
+    """Yield a match for each picture among the rows, in their order.
 
-    Of a photo's copies, a `wanted` path is shown before the others.
+    A RAW and the JPEG beside it are one match, which the earlier row stands for. Of a photo's
+    copies, a `preferred` path is shown before the others.
     """
     merged: set[str] = set()
     for start in range(0, len(rows), _BATCH):
@@ -59,7 +62,7 @@ def matches_of(graph: Graph, rows: Sequence[Row], wanted: Callable[[str], bool])
         for row in batch:
             if not merged.isdisjoint(row["paths"]):
                 continue
-            own = sorted(row["paths"], key=lambda path: not wanted(path))
+            own = sorted(row["paths"], key=lambda path: not preferred(path))
             others = [partner for path in own for partner in partners.get(path, ())]
             merged.update(others)
             paths = tuple(map(text_to_path, dict.fromkeys(own + others)))
@@ -67,7 +70,10 @@ def matches_of(graph: Graph, rows: Sequence[Row], wanted: Callable[[str], bool])
 
 
 def _present(paths: Sequence[Path]) -> Path:
-    """A lone path is not looked up, which spares waking a network drive for each match."""
+    """The first of the paths that exists, or else the first.
+
+    A lone path is not looked up, which spares waking a network drive for each match.
+    """
     return next(filter(os.path.exists, paths), paths[0]) if len(paths) > 1 else paths[0]
 
 

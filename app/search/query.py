@@ -1,10 +1,7 @@
 """Run a query: read as few photos as will give the exact answer."""
 
-import os
 import sys
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
 from math import inf
@@ -12,37 +9,38 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from petrilens.cypher import statement
-from petrilens.cypher.compiler import PATH_START, Order, Statement, compile_query
-from petrilens.cypher.sources import Source, cheapest_start, least_truths
-from petrilens.cypher.tree import Has, Like, Looks, Query, Within, terms
+from petrilens.cypher.compiler import Order, Statement, compile_query
+from petrilens.cypher.planning import IndexedTerm, cheapest_start, least_truths
+from petrilens.cypher.tree import Condition, Has, Query, Scored, terms
 from petrilens.errors import UsageError
-from petrilens.files.identity import path_to_text
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store.photos import count_photos
 from petrilens.progress import Progress, silent
 from petrilens.search.matches import Match as Match
 from petrilens.search.matches import Results as Results
 from petrilens.search.matches import matches_of
-from petrilens.search.vocabulary import understand
+from petrilens.search.parsing import QueryParser
 
 if TYPE_CHECKING:
-    from petrilens.search.similarity import Resemblance
+    from petrilens.search.similarity import VectorScorer
 
-_ANY_EVIDENCE = sys.float_info.min
+_MIN_FLOOR = sys.float_info.min
 """The floor for a cut-off of 0. A truth of 0 is an absence or a rejection, and never a match."""
-_DEEPER = 5
+_GROWTH = 5
 """How many times more candidates each pass reads than the one before."""
 _MAX_LIMIT = 10**12
 
-_ROWS_A_LOOKUP = 60
+_ROWS_PER_LOOKUP = 60
 """Looking up one candidate's annotations takes as long as joining this many index entries."""
-_MOST_JOINED_CONCEPTS, _MOST_JOINED_ROWS = 6, 500_000
+_MAX_JOINED_CONCEPTS, _MAX_JOINED_ROWS = 6, 500_000
 """A join holds its photos in Neo4j's memory, with a column for each concept."""
 
 
 class _Pass(NamedTuple):
+    """The arguments of `compile_query` for one attempt at a search."""
+
     floor: float
-    sources: frozenset[Source] | None
+    start_terms: frozenset[IndexedTerm] | None
     order: Order
     join: bool = False
 
@@ -56,6 +54,7 @@ def search(
     limit: int | None = None,
     sort: str = "truth",
     progress: Progress = silent,
+    parser: QueryParser | None = None,
 ) -> Results:
     """The photos that match, best or newest first. `folder` is the library's.
 
@@ -66,11 +65,11 @@ def search(
     if sort not in ("truth", "date"):
         raise UsageError(f"Cannot sort by {sort!r}. Sort by truth or by date.")
     floor = _floor(min_truth)
-    parsed, notes = understand(graph, query)
-    finder = _Finder(graph, folder, parsed.query, progress)
+    parsed, notes = (parser or QueryParser()).parse(graph, query)
+    running = _Search(graph, folder, parsed.query, progress)
     limit = None if limit is None else min(limit, _MAX_LIMIT)
-    matches, ran = finder.find(floor, limit, "date" if sort == "date" else "truth")
-    return Results(tuple(matches), (*notes, *finder.notes()), ran.text, ran.parameters)
+    matches, ran = running.find(floor, limit, "date" if sort == "date" else "truth")
+    return Results(tuple(matches), (*notes, *running.notes()), ran.text, ran.parameters)
 
 
 def newest(graph: Graph, limit: int | None) -> list[Match]:
@@ -96,21 +95,24 @@ def related(
 def _floor(min_truth: float) -> float:
     if not 0 <= min_truth <= 1:
         raise UsageError(f"The least truth is {min_truth}. Give a number from 0 to 1.")
-    return max(float(min_truth), _ANY_EVIDENCE)
+    return max(float(min_truth), _MIN_FLOOR)
 
 
-class _Finder:
-    """One search. It is also the compiler's `Evidence`."""
+class _Search:
+    """One search: it chooses the passes, and runs them."""
 
     def __init__(self, graph: Graph, folder: Path, query: Query, progress: Progress) -> None:
         self._graph = graph
         self._folder = folder
         self._query = query
         self._progress = progress
-        self._folders = {t: _fragments(t.folder) for t in terms(query) if isinstance(t, Within)}
+        self._conditions = [term for term in terms(query) if isinstance(term, Condition)]
 
     def find(self, floor: float, limit: int | None, order: Order) -> tuple[list[Match], Statement]:
-        """The best photos above a high floor are the best of all, if there are enough of them."""
+        """The matches, and the statement that found them.
+
+        The best photos above a high floor are the best of all, if there are enough of them.
+        """
         count = cache(self._count)
         joined = self._rows_of_join(floor, count)
         if limit and order == "truth":
@@ -118,94 +120,84 @@ class _Finder:
                 matches, ran = self._run(attempt, limit)
                 if len(matches) == limit:
                     return matches, ran
-        if isinstance(self._query, Source):
+        if isinstance(self._query, IndexedTerm):
             return self._run(_Pass(floor, frozenset({self._query}), order), limit)
-        start = cheapest_start(self._query, lambda source: count(source, floor))
-        join = joined < _ROWS_A_LOOKUP * (start.cost if start else inf)
-        return self._run(_Pass(floor, start.sources if start else None, order, join), limit)
+        start = cheapest_start(self._query, lambda term: count(term, floor))
+        join = joined < _ROWS_PER_LOOKUP * (start.cost if start else inf)
+        return self._run(_Pass(floor, start.terms if start else None, order, join), limit)
 
-    def truths(self, term: Looks | Like, floor: float) -> dict[str, float]:
-        return self._resemblance.truths(term, floor)
-
-    def fragments(self, term: Within) -> list[str]:
-        return self._folders[term]
+    def _truths(self, term: Scored, floor: float) -> dict[str, float]:
+        return self._scorer.truths(term, floor)
 
     def notes(self) -> Iterator[str]:
-        by_appearance = any(isinstance(term, Looks | Like) for term in terms(self._query))
-        if by_appearance and not len(self._resemblance.photos):
+        by_appearance = any(isinstance(term, Scored) for term in terms(self._query))
+        if by_appearance and not len(self._scorer.photos):
             yield "No photo can be matched by appearance until `annotate` runs without --classic."
 
     @cached_property
-    def _resemblance(self) -> Resemblance:
-        from petrilens.search.similarity import Resemblance
+    def _scorer(self) -> VectorScorer:
+        from petrilens.search.similarity import VectorScorer
 
-        return Resemblance(self._graph, self._folder, self._progress)
+        return VectorScorer(self._graph, self._folder, self._progress)
 
-    def _rows_of_join(self, floor: float, count: Callable[[Source, float], float]) -> float:
-        """Infinite where a join would not fit, or where no annotation is looked up anyway."""
+    def _rows_of_join(self, floor: float, count: Callable[[IndexedTerm, float], float]) -> float:
+        """The number of rows that a join would read.
+
+        It is infinite where a join would not fit, or where no annotation is looked up anyway.
+        """
         floors = least_truths(self._query, floor)
-        if not 0 < len(floors) <= _MOST_JOINED_CONCEPTS or isinstance(self._query, Source):
+        if not 0 < len(floors) <= _MAX_JOINED_CONCEPTS or isinstance(self._query, IndexedTerm):
             return inf
         rows = sum(count(Has(concept), least) for concept, least in floors.items())
         if cheapest_start(self._query, lambda _: 0) is None:
             rows += count_photos(self._graph)
-        return rows if rows < _MOST_JOINED_ROWS else inf
+        return rows if rows < _MAX_JOINED_ROWS else inf
 
     def _shortcuts(self, floor: float, limit: int, joined: float) -> Iterator[_Pass]:
-        """Falling floors, each of which lets a few times more candidates in.
+        """Yield passes with falling floors, each of which lets a few times more candidates in.
 
         They end where the join, which is sure to answer, costs little more than the next.
         """
-        rank = _with_spare(limit) * (1 if isinstance(self._query, Source) else _DEEPER)
-        while 2 * _ROWS_A_LOOKUP * rank < joined:
-            cost = cache(lambda source, rank=rank: self._truth_at_rank(source, floor, rank))
+        rank = _with_spare(limit) * (1 if isinstance(self._query, IndexedTerm) else _GROWTH)
+        while 2 * _ROWS_PER_LOOKUP * rank < joined:
+            cost = cache(lambda term, rank=rank: self._truth_at_rank(term, floor, rank))
             start = cheapest_start(self._query, cost)
             if start is None and joined == inf:
                 yield _Pass(1.0, None, "id")  # The index has this order, so the scan ends early.
             if start is None or start.cost <= floor:
                 return
-            yield _Pass(start.cost, start.sources, "truth")
-            rank *= _DEEPER
+            yield _Pass(start.cost, start.terms, "truth")
+            rank *= _GROWTH
 
-    def _truth_at_rank(self, source: Source, floor: float, rank: int) -> float:
-        if not isinstance(source, Has):
-            return self._resemblance.truth_at_rank(source, rank)
+    def _truth_at_rank(self, term: IndexedTerm, floor: float, rank: int) -> float:
+        if not isinstance(term, Has):
+            return self._scorer.truth_at_rank(term, rank)
         text = statement("search/truth_at_rank")
-        rows = self._graph.read(text, concept=source.concept, floor=floor, rank=rank)
+        rows = self._graph.read(text, concept=term.concept, floor=floor, rank=rank)
         return float(rows[0]["truth"]) if rows else 0.0
 
-    def _count(self, source: Source, floor: float) -> float:
-        if not isinstance(source, Has):
-            return self._resemblance.count(source, floor)
+    def _count(self, term: IndexedTerm, floor: float) -> float:
+        if not isinstance(term, Has):
+            return self._scorer.count(term, floor)
         text = statement("search/count")
-        rows = self._graph.read(text, concept=source.concept, floor=floor, most=_MOST_JOINED_ROWS)
+        rows = self._graph.read(text, concept=term.concept, floor=floor, most=_MAX_JOINED_ROWS)
         return float(rows[0]["photos"])
 
     def _run(self, attempt: _Pass, limit: int | None) -> tuple[list[Match], Statement]:
+        """The matches of one pass. It reads more rows while merged files leave too few."""
         most = None if limit is None else _with_spare(limit)
         while True:
-            ran = compile_query(self._query, self, **attempt._asdict(), limit=most)
+            ran = compile_query(self._query, self._truths, **attempt._asdict(), limit=most)
             rows = self._graph.read(ran.text, **ran.parameters)
-            matches = list(islice(matches_of(self._graph, rows, self._is_in_folder), limit))
+            matches = list(islice(matches_of(self._graph, rows, self._is_preferred), limit))
             if most is None or len(matches) == limit or len(rows) < most:
                 return matches, ran
             most *= 2
 
-    def _is_in_folder(self, path: str) -> bool:
-        fragments = (fragment for folder in self._folders.values() for fragment in folder)
-        return any(fragment in PATH_START + path.lower() for fragment in fragments)
+    def _is_preferred(self, path: str) -> bool:
+        return any(condition.prefers(path) for condition in self._conditions)
 
 
 def _with_spare(limit: int) -> int:
     """Enough rows for `limit` matches where every picture is a RAW and a JPEG."""
     return 2 * limit
-
-
-def _fragments(folder: str) -> list[str]:
-    """A relative folder is found at any depth of a path, and also from the working folder."""
-    path = Path(os.path.expanduser(folder))  # noqa: PTH111 - leaves "~nobody" as it is
-    spellings = [f"{PATH_START if path.is_absolute() else os.sep}{path_to_text(path)}"]
-    with suppress(OSError, ValueError, RuntimeError):
-        spellings.append(PATH_START + path_to_text(path.resolve()))
-    ended = [spelling.rstrip(os.sep).lower() + os.sep for spelling in spellings]
-    return sorted({unicodedata.normalize(form, text) for text in ended for form in ("NFC", "NFD")})

@@ -5,7 +5,7 @@ from typing import Any
 from petrilens.cypher import statement
 from petrilens.errors import PetrilensError
 from petrilens.kb.server.connection import Graph
-from petrilens.search.vocabulary import read_lexicon
+from petrilens.search.parsing import read_lexicon
 
 
 def subgraph(graph: Graph, concept: str) -> Any:

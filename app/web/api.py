@@ -32,14 +32,14 @@ Count = Annotated[int, Field(ge=0, le=10**9)]
 Truth = Annotated[float, Field(ge=0, le=1)]
 
 
-class PhotoScore(BaseModel):
+class Correction(BaseModel):
     """The body of a confirmation or a rejection."""
 
     concept: str
     photos: list[Id]
 
 
-class TrainingPhoto(PhotoScore):
+class NewConcept(Correction):
     """The body of a request to teach."""
 
     is_a: str | None = None
@@ -147,17 +147,17 @@ def _teaching(library: Library) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.post("/confirm")
-    def confirm(verdict: PhotoScore) -> Response:
-        return _json(library.confirm(verdict.concept, map(PhotoId, verdict.photos)))
+    def confirm(body: Correction) -> Response:
+        return _json(library.confirm(body.concept, map(PhotoId, body.photos)))
 
     @router.post("/reject")
-    def reject(verdict: PhotoScore) -> Response:
-        return _json(library.reject(verdict.concept, map(PhotoId, verdict.photos)))
+    def reject(body: Correction) -> Response:
+        return _json(library.reject(body.concept, map(PhotoId, body.photos)))
 
     @router.post("/teach")
-    def teach(lesson: TrainingPhoto) -> Response:
-        photos, parent = map(PhotoId, lesson.photos), lesson.is_a or None
-        return _json(library.teach(lesson.concept, photos, is_a=parent, instance=lesson.instance))
+    def teach(body: NewConcept) -> Response:
+        photos, parent = map(PhotoId, body.photos), body.is_a or None
+        return _json(library.teach(body.concept, photos, is_a=parent, instance=body.instance))
 
     @router.post("/undo")
     def undo() -> Response:

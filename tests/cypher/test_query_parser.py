@@ -3,10 +3,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from petrilens.cypher.parser import MAX_LENGTH, MAX_NESTING, MAX_TERMS, QuerySyntaxError, parse
-from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Taken, Within, terms
+from petrilens.cypher.tree import And, Has, Not, Or, Phrase, Placed, terms
 from petrilens.errors import UsageError
 from petrilens.kb.knowledge import Concept
 from petrilens.kb.names import Lexicon
+from petrilens.search.filters.dates import Taken
+from petrilens.search.filters.folders import Within
+from petrilens.search.filters.like import Like
+from petrilens.search.parsing import QueryParser
 
 HOSTILE = "x'}) DETACH DELETE n // \""
 NAMES = ["dog", "cat", "wild cat", "snow", "sky", "sea", "fish", "chips", "fish and chips", "gate"]
@@ -16,11 +20,12 @@ LEXICON = Lexicon(
         Concept("person", synonyms=("human",)),
     ]
 )
+FILTERS = QueryParser().filters
 dog, cat, snow, sky, sea, person = map(Has, ["dog", "cat", "snow", "sky", "sea", "person"])
 
 
 def tree(text):
-    return parse(text, LEXICON).query
+    return parse(text, LEXICON, FILTERS).query
 
 
 @pytest.mark.parametrize(
@@ -52,10 +57,10 @@ def tree(text):
         ("dog on the road", And((dog, Has("on the road")))),
         ("(crane (bird) or dog)", Or((Has("crane (bird)"), dog))),
         (HOSTILE, Has(HOSTILE)),
-        ("golden gate without dog", And((Looks("golden gate"), Not(dog)))),
-        ("雪の中の犬", Looks("雪の中の犬")),
-        ('"a red kite over the dunes"', Looks("a red kite over the dunes")),
-        ("“dog and cat” snow", And((Looks("dog and cat"), snow))),
+        ("golden gate without dog", And((Phrase("golden gate"), Not(dog)))),
+        ("雪の中の犬", Phrase("雪の中の犬")),
+        ('"a red kite over the dunes"', Phrase("a red kite over the dunes")),
+        ("“dog and cat” snow", And((Phrase("dog and cat"), snow))),
         ('"wild cats"', Has("wild cat")),
         ("dog Taken:2023", And((dog, Taken("2023", "2023")))),
         ("taken:2023/5", Taken("2023-05", "2023-05")),
@@ -72,8 +77,8 @@ def test_meaning(text, meaning):
 
 
 def test_a_phrase_has_no_place():
-    parsed = parse("cat on windowsill", LEXICON)
-    assert parsed.query == And((cat, Looks("windowsill")))
+    parsed = parse("cat on windowsill", LEXICON, FILTERS)
+    assert parsed.query == And((cat, Phrase("windowsill")))
     assert parsed.unplaced == ("windowsill",)
 
 
@@ -94,7 +99,7 @@ def test_a_phrase_has_no_place():
         ("►taken:2024..2023", "real date"),
         ("►taken:yesterday", "real date"),
         ("dog ►in: trips", "needs a value"),
-        ("dog ►tkaen:2023", "no filter"),
+        ("dog ►tkaen:2023", "no filter tkaen:, only taken:, in:.* like:"),
     ],
 )
 def test_an_error_points_at_the_place(marked, cause):

@@ -4,8 +4,11 @@ import math
 from dataclasses import dataclass, field
 
 from petrilens.cypher import spatial
-from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Taken, Within
+from petrilens.cypher.tree import And, Has, Not, Or, Phrase, Placed
 from petrilens.kb.store.meta import create_schema
+from petrilens.search.filters.dates import Taken
+from petrilens.search.filters.folders import Within
+from petrilens.search.filters.like import Like
 
 
 @dataclass
@@ -51,7 +54,7 @@ def truth(query, photo):
         case Placed(a, word, b):
             place = fit(word, photo.extents.get(a), photo.extents.get(b))
             return math.prod([truth(Has(a), photo), truth(Has(b), photo), place])
-        case Looks() | Like():
+        case Phrase() | Like():
             return photo.looks.get(query, 0.0)
         case Taken(first, last):
             date = photo.taken
@@ -95,7 +98,7 @@ def spell(query):
             return concept
         case Placed(a, word, b):
             return f"{a} {word} {b}"
-        case Looks(phrase):
+        case Phrase(phrase):
             return f'"{phrase}"'
         case Like(photo):
             return f'like:"{photo}"'

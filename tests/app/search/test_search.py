@@ -9,16 +9,19 @@ from query_oracle import Photo, spell, store, truth
 from petrilens.cypher import statement
 from petrilens.cypher.compiler import compile_query
 from petrilens.cypher.parser import MAX_NESTING, MAX_TERMS
-from petrilens.cypher.sources import cheapest_start
-from petrilens.cypher.tree import And, Has, Looks, Not, Or, Placed, Taken, Within
+from petrilens.cypher.planning import cheapest_start
+from petrilens.cypher.tree import And, Has, Not, Or, Phrase, Placed
 from petrilens.errors import UsageError
+from petrilens.search.filters.dates import Taken
+from petrilens.search.filters.folders import Within
+from petrilens.search.parsing import QueryParser
 from petrilens.search.query import related, search
 
 SHARES = {"sky": 0.9, "tree": 0.6, "wild cat": 0.3, "dog": 0.1, "unicorn": 0.0}
 WORDS = ["above", "below", "left of", "right of", "on", "next to"]
 FOLDERS = ["trips/kenya", "trips/kenya 2", "Home"]
 DATES = [None, "2022-12-31T23:59:59", "2023-01-01T00:00:00", "2023-05-14T12:00:00"]
-PHRASES = [Looks("red kite"), Looks("dunes")]
+PHRASES = [Phrase("red kite"), Phrase("dunes")]
 
 
 def random_photos(count):
@@ -90,12 +93,8 @@ def test_lookups_and_joins_agree_from_any_start(graph):
     photos = list(random_photos(60))
     store(graph, photos, SHARES)
 
-    class Evidence:
-        def truths(self, term, floor):
-            return {p.id: p.looks[term] for p in photos if p.looks[term] >= floor}
-
-        def fragments(self, term):
-            return [f"/{term.folder}/"]
+    def scores(term, floor):
+        return {p.id: p.looks[term] for p in photos if p.looks[term] >= floor}
 
     @settings(max_examples=25)
     @given(st.sampled_from([And, Or]), queries(*PHRASES), st.booleans(), st.randoms())
@@ -104,8 +103,8 @@ def test_lookups_and_joins_agree_from_any_start(graph):
         start = cheapest_start(query, lambda _: rng.random())
         expected = {p.id: truth(query, p) for p in photos if truth(query, p) >= 0.4}
         for join in (False, True):
-            sources = start and start.sources
-            ran = compile_query(query, Evidence(), floor=0.4, sources=sources, join=join)
+            terms = start and start.terms
+            ran = compile_query(query, scores, floor=0.4, start_terms=terms, join=join)
             found = {row["id"]: row["truth"] for row in graph.read(ran.text, **ran.parameters)}
             assert found == pytest.approx(expected)
 
@@ -230,9 +229,10 @@ def test_the_largest_queries_run(graph, tmp_path):
 
 def test_names_follow_the_graph(graph, tmp_path):
     store(graph, [Photo("a", ["/a.jpg"], {"dog": 0.9})])
-    assert search(graph, tmp_path, "dog")
+    parser = QueryParser()
+    assert search(graph, tmp_path, "dog", parser=parser)
     graph.write("MATCH (c:Concept {name: 'dog'}) SET c.synonyms = 'pooch'")
-    assert search(graph, tmp_path, "pooches")
+    assert search(graph, tmp_path, "pooches", parser=parser)
 
 
 def test_related_counts_concepts(graph):

@@ -9,6 +9,8 @@ from petrilens.search.query import search
 from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.siglip.encoder import MODEL, ImageEncoder
 
+pytestmark = pytest.mark.model
+
 TRUTHS = {"chelsea": {"indoor": 0.9}, "coffee": {"indoor": 0.9}, "rocket": {"sky": 0.9}}
 
 

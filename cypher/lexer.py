@@ -1,61 +1,49 @@
 """Split a query into operators, filters, the names of concepts, and phrases that name none."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import groupby
-from typing import Protocol
+from types import MappingProxyType
 
 from lark import Token
 
+from petrilens.cypher.filters import Names
 from petrilens.errors import UsageError
 
-OPERATORS = {
-    "or": ("_OR", "or"),
-    "|": ("_OR", "or"),
-    "and": ("_AND", "and"),
-    "but": ("_AND", "and"),
-    "&": ("_AND", "and"),
-    "not": ("_NOT", "not"),
-    "without": ("_NOT", "not"),
-    "above": ("SPATIAL", "above"),
-    "over": ("SPATIAL", "above"),
-    "below": ("SPATIAL", "below"),
-    "under": ("SPATIAL", "below"),
-    "left of": ("SPATIAL", "left of"),
-    "to the left of": ("SPATIAL", "left of"),
-    "right of": ("SPATIAL", "right of"),
-    "to the right of": ("SPATIAL", "right of"),
-    "on": ("SPATIAL", "on"),
-    "on top of": ("SPATIAL", "on"),
-    "next to": ("SPATIAL", "next to"),
-    "beside": ("SPATIAL", "next to"),
-    "near": ("SPATIAL", "next to"),
-}
+OPERATORS = MappingProxyType(
+    {
+        "or": ("_OR", "or"),
+        "|": ("_OR", "or"),
+        "and": ("_AND", "and"),
+        "but": ("_AND", "and"),
+        "&": ("_AND", "and"),
+        "not": ("_NOT", "not"),
+        "without": ("_NOT", "not"),
+        "above": ("SPATIAL", "above"),
+        "over": ("SPATIAL", "above"),
+        "below": ("SPATIAL", "below"),
+        "under": ("SPATIAL", "below"),
+        "left of": ("SPATIAL", "left of"),
+        "to the left of": ("SPATIAL", "left of"),
+        "right of": ("SPATIAL", "right of"),
+        "to the right of": ("SPATIAL", "right of"),
+        "on": ("SPATIAL", "on"),
+        "on top of": ("SPATIAL", "on"),
+        "next to": ("SPATIAL", "next to"),
+        "beside": ("SPATIAL", "next to"),
+        "near": ("SPATIAL", "next to"),
+    }
+)
 """Each spelling, with its terminal in the grammar and its meaning."""
 
-FILTERS = ("taken", "in", "like")
 FILLERS = frozenset({"a", "an", "the", "in", "at", "with"})
 """Words that are passed over between names, so that "a dog in the snow" is `dog and snow`."""
 
 _LONGEST_OPERATOR = max(len(spelling.split()) for spelling in OPERATORS)
 _QUOTES = '"“”„'
-_SIGNS = {"(": "_OPEN", ")": "_CLOSE", ",": "_AND", "-": "_NOT"}
-_PIECE = re.compile(
-    rf"""(?P<sign>[(),]|-(?=[^\s-]))
-    |(?:(?P<key>[A-Za-z]+):)?[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)(?P<closed>[{_QUOTES}])?
-    |(?P<filter>(?i:{"|".join(FILTERS)})):(?P<value>[^\s()]*)
-    |[^\s(),{_QUOTES}]+""",
-    re.VERBOSE,
-)
+_SIGNS = MappingProxyType({"(": "_OPEN", ")": "_CLOSE", ",": "_AND", "-": "_NOT"})
 _SHOWN = 24
-
-
-class Names(Protocol):
-    """The concepts that a query may name. `longest` counts the words of the longest name."""
-
-    longest: int
-
-    def find(self, text: str) -> str | None: ...
 
 
 class QuerySyntaxError(UsageError):
@@ -69,9 +57,10 @@ class QuerySyntaxError(UsageError):
         self.position = position
 
 
-def tokens(query: str, names: Names) -> Iterator[Token]:
-    """The terminals of the grammar, each with its place in the query."""
-    for are_words, group in groupby(_known(query, names), lambda t: t.type in ("NAME", "WORD")):
+def tokens(query: str, names: Names, keys: Collection[str]) -> Iterator[Token]:
+    """Yield the terminals of the grammar, each with its place. `keys` are the filters'."""
+    known = _scan(query, names, tuple(keys))
+    for are_words, group in groupby(known, lambda token: token.type in ("NAME", "WORD")):
         run = list(group)
         yield from _names_or_phrase(query, run) if are_words else map(_unquoted, run)
 
@@ -85,7 +74,10 @@ def _unquoted(token: Token) -> Token:
 
 
 def _names_or_phrase(query: str, run: Sequence[Token]) -> list[Token]:
-    """One unknown word makes a phrase of the whole run: "golden gate" is no kind of gate."""
+    """The names in a run of words, or the whole run as one phrase if any word is unknown.
+
+    That is because "golden gate" is no kind of gate.
+    """
     meant = [token for token in run if token.type == "NAME" or token.lower() not in FILLERS]
     if meant and all(token.type == "NAME" for token in meant):
         return meant
@@ -93,17 +85,32 @@ def _names_or_phrase(query: str, run: Sequence[Token]) -> list[Token]:
     return [_token("PHRASE", " ".join(query[start:end].split()), start, end)]
 
 
-def _known(query: str, names: Names) -> Iterator[Token]:
-    pieces = list(_PIECE.finditer(query))
+@cache
+def _piece_pattern(keys: tuple[str, ...]) -> re.Pattern[str]:
+    """The pattern of a sign, a quoted text, a filter with one of these keys, or a word."""
+    return re.compile(
+        rf"""(?P<sign>[(),]|-(?=[^\s-]))
+        |(?:(?P<key>[A-Za-z]+):)?[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)(?P<closed>[{_QUOTES}])?
+        |(?P<filter>(?i:{"|".join(keys) or "(?!)"})):(?P<value>[^\s()]*)
+        |[^\s(),{_QUOTES}]+""",
+        re.VERBOSE,
+    )
+
+
+def _scan(query: str, names: Names, keys: tuple[str, ...]) -> Iterator[Token]:
+    """Yield the tokens, with each word that is no name or operator as a WORD of its own."""
+    pieces = list(_piece_pattern(keys).finditer(query))
     most = max(names.longest, _LONGEST_OPERATOR)
     index = 0
     while index < len(pieces):
-        count, token = _longest(query, pieces[index : index + most], names)
+        count, token = _longest_match(query, pieces[index : index + most], names, keys)
         index += count
         yield token
 
 
-def _longest(query: str, pieces: Sequence[re.Match[str]], names: Names) -> tuple[int, Token]:
+def _longest_match(
+    query: str, pieces: Sequence[re.Match[str]], names: Names, keys: Sequence[str]
+) -> tuple[int, Token]:
     """The longest name or operator that the pieces start with, and how many of them it takes."""
     start = pieces[0].start()
     if pieces[0].lastgroup is None:
@@ -113,10 +120,14 @@ def _longest(query: str, pieces: Sequence[re.Match[str]], names: Names) -> tuple
                 return count, _token(*operator, start, end)
             if pieces[count - 1]["sign"] != "-" and (name := names.find(query[start:end])):
                 return count, _token("NAME", name, start, end)
-    return 1, _token(*_single(query, pieces[0], names), start, pieces[0].end())
+    return 1, _token(*_single_piece(query, pieces[0], names, keys), start, pieces[0].end())
 
 
-def _single(query: str, piece: re.Match[str], names: Names) -> tuple[str, str]:
+def _single_piece(
+    query: str, piece: re.Match[str], names: Names, keys: Sequence[str]
+) -> tuple[str, str]:
+    """The terminal and the value of one piece that starts no name or operator."""
+
     def error(problem: str) -> QuerySyntaxError:
         return QuerySyntaxError(query, piece.start(), problem)
 
@@ -127,12 +138,13 @@ def _single(query: str, piece: re.Match[str], names: Names) -> tuple[str, str]:
     stray = re.match(r"([A-Za-z]+):.", piece[0])
     key = (piece["key"] or piece["filter"] or (stray[1] if stray else "")).lower()
     value = piece["quoted"] or piece["value"] or ""
-    if key and key not in FILTERS:
-        raise error(f"there is no filter {key}:, only taken:, in: and like:. Quote plain text")
+    if key and key not in keys:
+        known = " and ".join(", ".join(f"{one}:" for one in keys).rsplit(", ", 1))
+        raise error(f"there is no filter {key}:, only {known}. Quote plain text")
     if key and not value.strip():
         raise error(f"{key}: needs a value straight after the colon, in quotes if it has spaces")
     if key:
-        return key.upper(), value
+        return "FILTER", f"{key}:{value}"
     if piece["quoted"] is None:
         return "WORD", piece[0]
     if not value.strip():

@@ -12,29 +12,32 @@ EVERY_PHOTO = "MATCH (photo:Petrilens) USING INDEX photo:Petrilens(id) WHERE pho
 
 
 def truth_of(variable: str) -> str:
-    """Each concept has a variable for its annotation, a parameter of that name, and this."""
+    """The variable that holds the truth of a concept's annotation.
+
+    Each concept also has `variable` itself for the annotation, and a parameter of that name.
+    """
     return f"{variable}_truth"
 
 
-def holders(variable: str) -> list[str]:
-    """The photos on which one concept reaches the floor."""
+def with_concept(variable: str) -> list[str]:
+    """The clauses that give the photos on which one concept reaches the floor."""
     return [
         _entries(variable, f"${variable}", "$floor"),
         f"WITH {variable}, {variable}.truth AS {truth_of(variable)}, {variable}.photo AS id",
     ]
 
 
-def any_of(variables: Sequence[str], looks: Sequence[str]) -> list[str]:
-    """The photos on which any of the concepts or appearances reaches the floor."""
+def any_of(variables: Sequence[str], scores: Sequence[str]) -> list[str]:
+    """The clauses that give the photos on which any concept or scored term reaches the floor."""
     names = ", ".join(f"${variable}" for variable in variables)
     concepts = f"UNWIND [{names}] AS name {_entries('a', 'name', '$floor')} RETURN a.photo AS id"
     branches = [concepts] if variables else []
-    branches += [f"UNWIND keys({truths}) AS id RETURN id" for truths in looks]
+    branches += [f"UNWIND keys({truths}) AS id RETURN id" for truths in scores]
     return [_union(branches), "WITH DISTINCT id"]
 
 
 def lookup(variables: Sequence[str]) -> list[str]:
-    """One walk from `photo` finds them all."""
+    """The clauses that bind these concepts' annotations, in one walk from `photo`."""
     names = ", ".join(f"${variable}" for variable in variables)
     nodes = (f"head([a IN found WHERE a.concept = ${one}]) AS {one}" for one in variables)
     return [
@@ -46,9 +49,12 @@ def lookup(variables: Sequence[str]) -> list[str]:
 
 
 def join(
-    floors: Mapping[str, str], nodes: Collection[str], looks: Sequence[str], every_photo: bool
+    floors: Mapping[str, str], nodes: Collection[str], scores: Sequence[str], every_photo: bool
 ) -> list[str]:
-    """`floors` holds the least truth that matters of each concept. Only `nodes` keep their node."""
+    """The clauses that group the concepts' index entries by photo.
+
+    `floors` holds the least truth that matters of each concept. Only `nodes` keep their node.
+    """
     columns = [*map(truth_of, floors), *nodes]
 
     def returning(photo: str, values: Mapping[str, str]) -> str:
@@ -63,13 +69,16 @@ def join(
     if every_photo:
         branches.append(f"{EVERY_PHOTO} {returning('photo.id', {})}")
     else:
-        branches += [f"UNWIND keys({truths}) AS key {returning('key', {})}" for truths in looks]
+        branches += [f"UNWIND keys({truths}) AS key {returning('key', {})}" for truths in scores]
     grouped = ", ".join(f"max({column}) AS {column}" for column in columns)
     return [_union(branches), f"WITH id, {grouped}"]
 
 
 def _entries(variable: str, concept: str, floor: str) -> str:
-    """The index holds all three properties, so no node is read."""
+    """The clause that matches a concept's index entries from a floor up.
+
+    The index holds all three properties, so no node is read.
+    """
     return (
         f"MATCH ({variable}:Petrilens {{concept: {concept}}})"
         f" USING INDEX SEEK {variable}:Petrilens(concept, truth, photo)"

@@ -7,23 +7,27 @@ truth reaches some floor reaches it on one of a few terms, and an index lists th
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from petrilens.cypher.tree import And, Has, Like, Looks, Not, Or, Placed, Query
+from petrilens.cypher.tree import And, Has, Not, Or, Placed, Query, Scored
 
-Source = Has | Looks | Like
+IndexedTerm = Has | Scored
+"""A term whose photos above a floor can be listed without reading the others."""
 
 
 @dataclass(frozen=True)
 class Start:
-    """The terms to start from, and the cost of the dearest."""
+    """The terms to start from, and the highest cost among them."""
 
     cost: float
-    sources: frozenset[Source]
+    terms: frozenset[IndexedTerm]
 
 
-def cheapest_start(query: Query, cost: Callable[[Source], float]) -> Start | None:
-    """None if any photo may match, as for `not indoor` or `taken:2023`."""
+def cheapest_start(query: Query, cost: Callable[[IndexedTerm], float]) -> Start | None:
+    """The cheapest terms on one of which every match must reach the floor.
+
+    It is None if any photo may match, as for `not indoor` or `taken:2023`.
+    """
     match query:
-        case Has() | Looks() | Like():
+        case Has() | Scored():
             return Start(cost(query), frozenset({query}))
         case Placed(subject, _, object_):
             return cheapest_start(And((Has(subject), Has(object_))), cost)
@@ -33,8 +37,8 @@ def cheapest_start(query: Query, cost: Callable[[Source], float]) -> Start | Non
         case Or(operands):
             found = [start for operand in operands if (start := cheapest_start(operand, cost))]
             if len(found) == len(operands):
-                sources = frozenset(source for start in found for source in start.sources)
-                return Start(max(start.cost for start in found), sources)
+                terms = frozenset(term for start in found for term in start.terms)
+                return Start(max(start.cost for start in found), terms)
     return None
 
 

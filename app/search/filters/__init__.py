@@ -1,0 +1,1 @@
+"""The query filters: one module each, listed in `registry.py`."""
