@@ -25,7 +25,7 @@ from petrilens.kb.names import named_concepts, normalise
 
 MAX_LEVELS = 50
 """Steps from a concept to the top of the hierarchy. WordNet needs fewer than 20."""
-_MOST_NAMED = 6
+_MAX_LISTED = 6
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Problem:
 
 
 def check(knowledge: Knowledge) -> list[Problem]:
-    """Dangling names, truths out of range, cycles, contradictions and words with two meanings."""
+    """All problems: dangling names, bad truths, cycles, contradictions and ambiguous words."""
     return [
         *_dangling(knowledge),
         *_truths(knowledge),
@@ -55,11 +55,12 @@ def check(knowledge: Knowledge) -> list[Problem]:
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(map(repr, names[:_MOST_NAMED])) + more
+    more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
+    return ", ".join(map(repr, names[:_MAX_LISTED])) + more
 
 
 def _sentence(item: Item) -> str:
+    """An item in words, for a message."""
     if isinstance(item, Relation):
         return f"{item.subject!r} {item.relation} {item.object!r}"
     if isinstance(item, Rule):
@@ -98,7 +99,8 @@ class _Arcs:
         ends = np.array(list(self.statements), dtype=np.int32).reshape(-1, 2)
         self.matrix = csr_array((np.ones(len(ends)), tuple(ends.T)), (len(self.names),) * 2)
 
-    def way_up(self, node: int, parents: Sequence[int]) -> Iterator[Key]:
+    def path_up(self, node: int, parents: Sequence[int]) -> Iterator[Key]:
+        """Yield the keys of the statements from a node up to the root of a search tree."""
         while parents[node] >= 0:
             yield self.statements[parents[node], node].key
             node = parents[node]
@@ -118,7 +120,10 @@ def _cycles(statements: Sequence[Relation]) -> Iterator[Problem]:
 
 
 def _long_chains(knowledge: Knowledge) -> Iterator[Problem]:
-    """Paths and recognition trees grow with the square of a chain's length."""
+    """Yield the first concept that lies over `MAX_LEVELS` deep, if any does.
+
+    Paths and recognition trees grow with the square of a chain's length.
+    """
     parents = defaultdict(list)
     for statement in knowledge.relations(*HIERARCHY):
         parents[statement.subject].append(statement.object)
@@ -146,7 +151,10 @@ def _opposite_properties(knowledge: Knowledge) -> Iterator[Problem]:
 
 
 def _contradictory_kinds(knowledge: Knowledge) -> Iterator[Problem]:
-    """A concept that is surely both sides of a contradiction can hold for no photo."""
+    """Yield each contradiction of which some concept is surely both sides.
+
+    Such a concept can hold for no photo.
+    """
     pairs = knowledge.of(Contradiction)
     sure = [statement for statement in knowledge.relations("is_a") if statement.truth >= 1]
     arcs = _Arcs(sure, (name for pair in pairs for name in pair.concepts))
@@ -158,9 +166,9 @@ def _contradictory_kinds(knowledge: Knowledge) -> Iterator[Problem]:
         if len(both):
             a, b = pair.concepts
             names = _listed([arcs.names[node] for node in both])
-            ways = (*arcs.way_up(both[0], parents_a), *arcs.way_up(both[0], parents_b))
+            paths = (*arcs.path_up(both[0], parents_a), *arcs.path_up(both[0], parents_b))
             message = f"{a!r} contradicts {b!r}, yet {names} would be both; drop it or an is_a"
-            yield Problem("contradiction", message, (pair.key, *ways))
+            yield Problem("contradiction", message, (pair.key, *paths))
 
 
 def _contradictory_rules(knowledge: Knowledge) -> Iterator[Problem]:

@@ -27,7 +27,10 @@ def training_origin(name: str) -> str:
 
 
 def _scope(origin: str) -> str:
-    """Training sets keep their statistics apart; the user's word replaces the built-in one."""
+    """The part of a relation's key that comes from its origin.
+
+    Training sets keep their statistics apart, while the user's relation replaces the built-in one.
+    """
     return origin if origin.startswith(TRAINING_PREFIX) else ""
 
 
@@ -35,7 +38,7 @@ def _scope(origin: str) -> str:
 class Concept:
     """A class or an instance: one place of the net.
 
-    `looks` are the phrases whose vectors are its appearance prototypes. An `image` class is looked
+    `looks` are the prompts whose vectors are its appearance prototypes. An `image` class is looked
     for in regions, a `scene` or `derived` class in the whole photo. With no looks, a concept is
     reached only by firing, by training or by examples.
     """
@@ -73,8 +76,8 @@ class Relation:
 class Rule:
     """A transition that needs all of its inputs, which are kept sorted.
 
-    With `look`, the whole photo's likeness to the output's `looks` is one more input. A scene that
-    has looks and no such rule is inferred from its look alone.
+    With `look`, the whole photo's similarity to the output's `looks` is one more input. A scene
+    that has looks and no such rule is inferred from that similarity alone.
     """
 
     inputs: tuple[str, ...]
@@ -171,6 +174,7 @@ class Knowledge:
 
     @cached_property
     def concepts(self) -> Mapping[str, Concept]:
+        """Each concept under its name, in alphabetical order."""
         return {concept.name: concept for concept in self.of(Concept)}
 
     def relations(self, *names: str) -> list[Relation]:
@@ -178,4 +182,5 @@ class Knowledge:
         return [item for item in self.of(Relation) if item.relation in names]
 
     def plus(self, items: Iterable[Item]) -> Knowledge:
+        """A new `Knowledge` with these items too. They replace any that have their keys."""
         return Knowledge([*self, *items])

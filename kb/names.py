@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
+from types import MappingProxyType
 
 from petrilens.errors import KnowledgeError
 from petrilens.kb.knowledge import Concept, Contradiction, Item, Relation, Rule
@@ -13,33 +14,35 @@ _HYPHENS = re.compile(r"[-_\u2010-\u2015]")
 _APOSTROPHES = re.compile("['’]")
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
-_IRREGULAR = {
-    "people": "person",
-    "children": "child",
-    "mice": "mouse",
-    "geese": "goose",
-    "teeth": "tooth",
-    "feet": "foot",
-    "oxen": "ox",
-    "cacti": "cactus",
-    "fungi": "fungus",
-    "octopi": "octopus",
-    "hippopotami": "hippopotamus",
-    "oases": "oasis",
-    "skis": "ski",
-    "taxis": "taxi",
-    "kiwis": "kiwi",
-    "safaris": "safari",
-    "emus": "emu",
-    "gnus": "gnu",
-    "menus": "menu",
-}
+_IRREGULAR = MappingProxyType(
+    {
+        "people": "person",
+        "children": "child",
+        "mice": "mouse",
+        "geese": "goose",
+        "teeth": "tooth",
+        "feet": "foot",
+        "oxen": "ox",
+        "cacti": "cactus",
+        "fungi": "fungus",
+        "octopi": "octopus",
+        "hippopotami": "hippopotamus",
+        "oases": "oasis",
+        "skis": "ski",
+        "taxis": "taxi",
+        "kiwis": "kiwi",
+        "safaris": "safari",
+        "emus": "emu",
+        "gnus": "gnu",
+        "menus": "menu",
+    }
+)
 _NOT_PLURAL = re.compile(
     r"(ss|us|is)$|^(.{1,2}|gas|lens|news|canvas|atlas|christmas|series|species|rhinoceros"
     r"|glasses|woods|omen|ramen|abdomen|specimen|stamen|cyclamen)$"
 )
 # The first ending that matches gives the singular.
-_ENDINGS = [
+_ENDINGS = tuple(
     (re.compile(plural), singular)
     for plural, singular in (
         (r"men$", "man"),
@@ -53,7 +56,7 @@ _ENDINGS = [
         (r"(bus|[^aeo]us|lens|canvas|iris|ibis|mantis|rhinoceros)(?<!fus)es$", r"\1"),
         (r"s$", ""),
     )
-]
+)
 
 
 def fold(text: str) -> str:
@@ -79,7 +82,7 @@ def _singular(word: str) -> str:
 
 
 def named_concepts(item: Item) -> tuple[str, ...]:
-    """The concepts without which `item` means nothing."""
+    """The names of the concepts that `item` refers to, without which it means nothing."""
     match item:
         case Concept():
             return (item.name,)
@@ -124,18 +127,19 @@ class Lexicon:
         return list(dict.fromkeys(self._normalised[words] for words in near))
 
     def require(self, text: str) -> str:
-        """Like `find`, but a word that means nothing here is an error."""
+        """The name of the concept that `text` means. If there is none, it raises an error."""
         name = self.find(text)
         if name is None:
             raise KnowledgeError(self.complaint(text, "`petrilens teach` adds one"))
         return name
 
     def complaint(self, text: str, fix: str) -> str:
-        """Says that `text` is unknown, with its near spellings or else with `fix`."""
+        """A message that `text` is unknown, with its near spellings or else with `fix`."""
         near = " or ".join(map(repr, self.suggest(text)))
         return f"{text!r} is not a concept; " + (f"did you mean {near}?" if near else fix)
 
     def _readings(self, text: str) -> Iterator[str | None]:
+        """Yield the concept, or None, for each way to read `text`, the most literal first."""
         folded = fold(text)
         yield self._folded.get(folded)
         yield self._normalised.get(normalise(text))

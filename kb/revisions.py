@@ -18,7 +18,7 @@ from petrilens.kb.names import named_concepts
 
 
 def closed(knowledge: Knowledge) -> Knowledge:
-    """Without the statements about concepts that are not there, which a graph cannot hold."""
+    """The knowledge without statements about absent concepts, which a graph cannot hold."""
     names = set(knowledge.concepts)
     return Knowledge(item for item in knowledge if names.issuperset(named_concepts(item)))
 
@@ -50,6 +50,7 @@ def merge_builtin(
 
 
 def _merge_item(base: Item | None, update: Item | None, ours: Item | None) -> Item | None:
+    """The three-way merge of one item, field by field. None stands for an absent one."""
     if ours == base:
         return update
     if ours is None or update is None:
@@ -67,7 +68,7 @@ def _merge_item(base: Item | None, update: Item | None, ours: Item | None) -> It
 def without_training(
     knowledge: Knowledge, origin: str, corrected: Collection[str] = ()
 ) -> Knowledge:
-    """Without what one training set brought, except the concepts that something else needs."""
+    """The knowledge less one training set's items, but for concepts that something else needs."""
     rest = [item for item in knowledge if item.origin != origin]
     needed = {name for item in rest for name in named_concepts(item)}.union(corrected)
     kept = [concept for name, concept in knowledge.concepts.items() if name in needed]
@@ -75,7 +76,7 @@ def without_training(
 
 
 def hand_over(knowledge: Knowledge, origin: str) -> Knowledge:
-    """The concepts that an unloaded set left pass to another set that uses them, or to the user."""
+    """The knowledge with an unloaded set's concepts given to a set that uses them, or the user."""
     heirs = {
         name: item.origin
         for item in knowledge.of(Relation)
@@ -90,12 +91,12 @@ def hand_over(knowledge: Knowledge, origin: str) -> Knowledge:
 
 
 def with_training(knowledge: Knowledge, items: Iterable[Item]) -> Knowledge:
-    """With a training set's items. A concept that is there already stays as it is."""
+    """The knowledge with a training set's items. A concept that is there stays as it is."""
     return closed(Knowledge([*knowledge, *items, *knowledge.concepts.values()]))
 
 
 def reverted(knowledge: Knowledge, before: Knowledge, after: Knowledge) -> Knowledge:
-    """With one change taken back. A concept stays if a training set has come to use it."""
+    """The knowledge with one change taken back. A concept that a training set now uses stays."""
     trained = {
         name
         for item in knowledge
@@ -111,7 +112,10 @@ def reverted(knowledge: Knowledge, before: Knowledge, after: Knowledge) -> Knowl
 
 
 def in_range(knowledge: Knowledge) -> Knowledge:
-    """With every truth in 0..1. `kb check` reports the others; the net must not fire them."""
+    """The knowledge with every truth clipped to 0..1.
+
+    `kb check` reports the others; the net must not fire them.
+    """
     return knowledge.plus(
         replace(item, truth=1.0 if item.truth > 1 else 0.0)
         for item in knowledge

@@ -13,7 +13,7 @@ MIGRATION = 0.7
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """What each input channel of a linear layer held on sample data."""
+    """The range and mean of a linear layer's inputs on sample data. Each is (channels,)."""
 
     low: Floats
     high: Floats
@@ -21,10 +21,12 @@ class Inputs:
 
     @classmethod
     def of(cls, rows: Floats) -> Inputs:
+        """The statistics of `rows` (samples, channels)."""
         return cls(rows.min(axis=0), rows.max(axis=0), rows.mean(axis=0))
 
     @classmethod
     def joined(cls, samples: list[Inputs]) -> Inputs:
+        """The statistics of several samples together, each of which weighs the same."""
         return cls(
             np.min([sample.low for sample in samples], axis=0),
             np.max([sample.high for sample in samples], axis=0),
@@ -32,20 +34,20 @@ class Inputs:
         )
 
 
-def smoothing(seen: Inputs, shift: Floats, matrix: Floats) -> Floats:
-    """What to divide each input channel by, and to multiply its row of the matrix by.
+def smoothing(inputs: Inputs, shift: Floats, matrix: Floats) -> Floats:
+    """The scale (channels,) that divides each input and multiplies its row of the matrix.
 
     A few channels reach values in the thousands. With one int8 scale for the whole input they
     would round every other channel to nothing.
     """
-    reach = np.maximum(seen.high - shift, shift - seen.low)
+    reach = np.maximum(inputs.high - shift, shift - inputs.low)
     reach = np.maximum(reach, 0.5 * np.median(reach))
     scale = reach**MIGRATION / np.maximum(np.abs(matrix).max(axis=1), 1e-4) ** (1 - MIGRATION)
     return np.asarray(scale / np.median(scale), np.float32)
 
 
 def to_int8(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """The matrix in int8, and the step of each column.
+    """The matrix (inputs, outputs) in int8, and the step of each column (outputs,).
 
     CPUs without VNNI add the products of two neighbouring rows in 16 bits, and saturate. Keeping
     each such pair's sum within 128 rules that out, at less cost than giving up a whole bit.

@@ -60,13 +60,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _collect_less_garbage() -> None:
-    """Searching the imported modules for it, as they load and at exit, is a fifth of a search."""
+    """Make the garbage collector run less often, and not at exit.
+
+    Its passes over the imported modules, as they load and at exit, are a fifth of a search.
+    """
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
 
 
 def shield_globs(arguments: Sequence[str]) -> list[str]:
-    """On Windows, Typer expands even a quoted glob. Joined to its option, it matches no file."""
+    """The arguments with each glob joined to its option, so that it matches no file.
+
+    On Windows, Typer expands even a quoted glob.
+    """
     joined: list[str] = []
     for argument in arguments:
         if joined and joined[-1] in ("--exclude", "--unexclude"):
@@ -77,6 +83,7 @@ def shield_globs(arguments: Sequence[str]) -> list[str]:
 
 
 def _wrong_usage(error: typer.TyperException) -> int:
+    """Print a usage error in one line, or the help, and return the exit code."""
     context = getattr(error, "ctx", None)
     message = error.format_message()
     if message.startswith("Usage:"):  # No command was given, and this is the help.

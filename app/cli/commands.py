@@ -39,7 +39,7 @@ def _shared(
 
 
 def group(description: str) -> typer.Typer:
-    """Commands under one name. The help is plain text, which spares importing rich."""
+    """A Typer for commands under one name. Its help is plain text, which spares importing rich."""
     return typer.Typer(
         help=description,
         callback=_shared,
@@ -52,7 +52,10 @@ def group(description: str) -> typer.Typer:
 
 
 def _follows_interrupt(error: BaseException | None) -> bool:
-    """A Ctrl-C in the middle of a read makes the Neo4j driver fail as it cleans up."""
+    """Whether the error was raised while a Ctrl-C was being handled.
+
+    A Ctrl-C in the middle of a read makes the Neo4j driver fail as it cleans up.
+    """
     while error and not isinstance(error, KeyboardInterrupt):
         error = error.__context__
     return error is not None

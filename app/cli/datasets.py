@@ -1,4 +1,4 @@
-"""load, unload and evaluate."""
+"""The commands `load`, `unload` and `evaluate`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""demo."""
+"""The command `demo`: a tour of either setting on sample photos."""
 
 import shlex
 import sys
@@ -47,11 +47,12 @@ def demo(
 
 
 def _quoted(argument: str) -> str:
-    """As the user's shell reads it. Windows' cmd.exe knows no single quotes."""
+    """An argument quoted for the user's shell. Windows' cmd.exe knows no single quotes."""
     return f'"{argument}"' if sys.platform == "win32" else shlex.quote(argument)
 
 
 def tour(terminal: Terminal, library: Library, folder: Path) -> None:
+    """Annotate, search and explain the sample photos in the default setting."""
     from petrilens.admin.demo import QUERIES, shipped_photos
 
     photos = shipped_photos(folder)
@@ -62,10 +63,11 @@ def tour(terminal: Terminal, library: Library, folder: Path) -> None:
     )
     _search(terminal, library, QUERIES)
     for match in library.search(QUERIES[0], min_truth=0, limit=1):
-        _account_for(terminal, library, match.path, QUERIES[0])
+        _show_and_explain(terminal, library, match.path, QUERIES[0])
 
 
 def classic_tour(terminal: Terminal, library: Library, folder: Path) -> None:
+    """Train the paper's method on generated landscapes, and show it at work on others."""
     from petrilens.admin.demo import CLASSIC_QUERIES, landscapes
 
     dataset, photos = landscapes(folder)
@@ -74,16 +76,16 @@ def classic_tour(terminal: Terminal, library: Library, folder: Path) -> None:
         f"Trained the paper's method on {loaded.photos} generated landscapes. They are drawn by a",
         f"program and are no photos, so they show the method and not its accuracy: {dataset}",
     )
-    _relations(terminal, library)
+    _print_relations(terminal, library)
     done = library.annotate(photos, classic=True)
     terminal.say("", f"Annotated {done.added + done.unchanged} other generated landscapes.")
     _search(terminal, library, CLASSIC_QUERIES)
     photo = min(photos.glob("*.png"))
-    _recognition(terminal, library, photo)
-    _account_for(terminal, library, photo, "outdoor")
+    _print_recognition(terminal, library, photo)
+    _show_and_explain(terminal, library, photo, "outdoor")
 
 
-def _recognition(terminal: Terminal, library: Library, photo: Path) -> None:
+def _print_recognition(terminal: Terminal, library: Library, photo: Path) -> None:
     from petrilens.admin.demo import recognition
 
     index, region = max(enumerate(library.show(photo).regions), key=lambda pair: pair[1].truth)
@@ -96,7 +98,7 @@ def _recognition(terminal: Terminal, library: Library, photo: Path) -> None:
     terminal.table(map(firing, steps), indent="  ")
 
 
-def _relations(terminal: Terminal, library: Library) -> None:
+def _print_relations(terminal: Terminal, library: Library) -> None:
     from petrilens.kb.knowledge import SPATIAL, TRAINING_PREFIX
 
     knowledge = library.knowledge()
@@ -120,7 +122,7 @@ def _search(terminal: Terminal, library: Library, queries: Sequence[str]) -> Non
         terminal.emit(result, "", f"$ petrilens search {_quoted(query)}", *lines)
 
 
-def _account_for(terminal: Terminal, library: Library, photo: Path, concept: str) -> None:
+def _show_and_explain(terminal: Terminal, library: Library, photo: Path, concept: str) -> None:
     terminal.say("", f"$ petrilens show {photo.name}")
     print_photo(terminal, library.show(photo))
     terminal.say("", f"$ petrilens explain {photo.name} {concept}")

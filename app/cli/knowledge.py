@@ -1,4 +1,4 @@
-"""kb import, export, check, describe and relate."""
+"""The commands under `kb`: `import`, `export`, `check`, `describe` and `relate`."""
 
 from collections.abc import Sequence
 from pathlib import Path

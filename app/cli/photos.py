@@ -1,7 +1,8 @@
-"""annotate, search, show, explain and infer."""
+"""The commands `annotate`, `search`, `show`, `explain` and `infer`."""
 
 import os
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -18,13 +19,15 @@ commands = typer.Typer()
 
 PhotoArgument = Annotated[Path, typer.Argument(help="The photo's path.", readable=False)]
 
-_LEVELS = {
-    "scene": "Scene",
-    "derived": "Derived",
-    "instance": "Known",
-    "image": "Seen",
-    "generalization": "Kinds",
-}
+_LEVELS = MappingProxyType(
+    {
+        "scene": "Scene",
+        "derived": "Derived",
+        "instance": "Known",
+        "image": "Seen",
+        "generalization": "Kinds",
+    }
+)
 
 
 @command(commands)
@@ -186,6 +189,7 @@ def print_explanation(terminal: Terminal, explained: Explained) -> None:
 
 
 def firing(step: Step) -> tuple[str, ...]:
+    """One firing as a table's row: its inputs, relation and output, and c × f."""
     tokens = ", ".join(f"{token:.2f}" for token in step.tokens)
     least = f"min({tokens})" if len(step.tokens) > 1 else tokens
     product = f"{least} × {step.weight:.2f} = {step.truth:.2f}"

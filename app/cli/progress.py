@@ -76,7 +76,7 @@ def _is_download(task: str) -> bool:
 
 
 def _amount(task: str, done: int, total: int | None) -> str:
-    """Downloads count bytes."""
+    """How much is done, as text. A download counts bytes, and is shown in MB."""
     scale, unit = (1e6, " MB") if _is_download(task) else (1, "")
     if total is None:
         return f"{done / scale:,.0f}{unit}" if done else ""

@@ -1,4 +1,4 @@
-"""serve."""
+"""The command `serve`."""
 
 import sys
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""teach, confirm, reject and undo."""
+"""The commands `teach`, `confirm`, `reject` and `undo`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,10 +18,12 @@ Photos = Annotated[list[Path], typer.Argument(help="The photos' paths.", readabl
 
 
 def effect(reinferred: int) -> str:
+    """The sentence that says how many photos' annotations a change altered."""
     return f"The annotations of {count(reinferred, 'photo')} changed."
 
 
 def pieces(changed: Changed) -> str:
+    """The numbers of items of knowledge that a change added, altered and removed, as text."""
     return f"{changed.added:,} added, {changed.changed:,} changed, {changed.removed:,} removed"
 
 

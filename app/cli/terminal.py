@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from petrilens.cli.progress import ProgressDisplay
@@ -14,23 +15,27 @@ if TYPE_CHECKING:
 
 IF_MOVED = "After a move, run `petrilens annotate` on the new folder."
 
-_BIDI = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
-_CONTROLS = {
-    code: ascii(chr(code))[1:-1] for code in (*range(32), *range(127, 160), 0x2028, 0x2029, *_BIDI)
-}
+_BIDI = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_CONTROLS = MappingProxyType(
+    {
+        code: ascii(chr(code))[1:-1]
+        for code in (*range(32), *range(127, 160), 0x2028, 0x2029, *_BIDI)
+    }
+)
 
 
 def printable(text: str) -> str:
-    """With control characters spelt out, so that a file's name cannot command the terminal."""
+    """The text with control characters spelt out, so that a name cannot command the terminal."""
     return text.translate(_CONTROLS)
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun, such as "1 photo" or "1,200 photos"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class Terminal:
-    """Opens the library on first use. With `json`, `say` is silent and `emit` prints."""
+    """A command's library and output. With `json`, only `emit` prints results."""
 
     def __init__(self, folder: Path | None, json: bool) -> None:
         self.folder = folder
@@ -57,12 +62,12 @@ class Terminal:
             library.close()
 
     def say(self, *lines: str) -> None:
-        """Lines for a person."""
+        """Print lines for a person. With `json`, nothing is printed."""
         if not self.json:
             self.write("".join(f"{printable(line)}\n" for line in lines))
 
     def emit(self, result: object, *lines: str) -> None:
-        """One result: as JSON, or as these lines."""
+        """Print one result: as JSON, or as these lines."""
         if self.json:
             import json
 
@@ -72,6 +77,7 @@ class Terminal:
         self.say(*lines)
 
     def table(self, rows: Iterable[tuple[str, ...]], indent: str = "") -> None:
+        """Print rows for a person, with their columns aligned."""
         cells = [tuple(map(printable, row)) for row in rows]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         self.say(
@@ -86,11 +92,12 @@ class Terminal:
         sys.stdout.write(text)
 
     def write_utf8(self, text: str) -> None:
-        """For a file's content, which is UTF-8 whatever the locale."""
+        """Print a file's content, which is UTF-8 whatever the locale."""
         self.progress.clear()
         sys.stdout.buffer.write(text.encode())
 
     def warn(self, message: str) -> None:
+        """Print a line on stderr."""
         self.progress.clear()
         sys.stdout.flush()
         print(printable(message), file=sys.stderr)

@@ -1,4 +1,4 @@
-"""status, forget, prune, backup and restore."""
+"""The commands `status`, `forget`, `prune`, `backup` and `restore`."""
 
 import sys
 from pathlib import Path
@@ -82,6 +82,7 @@ def prune(
 
 
 def _agrees(question: str) -> bool:
+    """Ask a question on stderr, and return whether the answer is yes."""
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     answer = sys.stdin.readline() if sys.stdin else ""
     if not answer:

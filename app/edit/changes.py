@@ -28,7 +28,7 @@ def change(
     concept: str | None = None,
     verdicts: Verdicts | None = None,
 ) -> Changed:
-    """Edit the knowledge and correct photos in one step.
+    """Edit the knowledge and correct photos in one step, which `undo` can take back.
 
     A change that names its `concept` must affect that concept alone. `edit` runs outside the lock,
     and again if another command changed the knowledge meanwhile.
@@ -38,7 +38,7 @@ def change(
         meta.lock(tx)
         if new != old and pull(tx) != old:
             raise ConflictError
-        entry = _make(tx, action, old, new, concept, verdicts or {})
+        entry = _write_change(tx, action, old, new, concept, verdicts or {})
         # A command that is given again, as after a crash, must not need a second `undo`.
         idle = new == old and not entry.verdicts
         if not (idle and journal.is_last(tx, entry)):
@@ -52,22 +52,24 @@ def change(
 
     while True:
         with suppress(ConflictError):
-            return _settled(workspace, attempt())
+            return _refresh_and_report(workspace, attempt())
 
 
 def undo(workspace: Workspace) -> Changed:
+    """Take back the last change in the journal."""
+
     def commit(tx: Transaction) -> Entry:
         meta.lock(tx)
         if (last := journal.pop(tx)) is None:
             raise PetrilensError("There is no teach, confirm, reject or kb import to undo.")
         old = pull(tx)
         new = reverted(old, last.before, last.after)
-        return _make(tx, last.action, old, new, last.concept, last.verdicts)
+        return _write_change(tx, last.action, old, new, last.concept, last.verdicts)
 
-    return _settled(workspace, workspace.graph.transact(commit))
+    return _refresh_and_report(workspace, workspace.graph.transact(commit))
 
 
-def _make(
+def _write_change(
     tx: Transaction,
     action: str,
     old: Knowledge,
@@ -83,13 +85,14 @@ def _make(
     before = difference(old, new)
     if edited or earlier:
         concepts = [concept, *before.concepts] if concept else []
-        # Looks that are gone cannot be asked which photos they took a share of.
+        # With its prompts gone, nothing tells in which photos a concept took a share.
         looks_gone = any(one.looks and one.name not in new.concepts for one in before.of(Concept))
         meta.mark_stale(tx, everything=looks_gone or not concept, concepts=concepts, photos=earlier)
     return Entry(action, concept, before, difference(new, old), earlier)
 
 
-def _settled(workspace: Workspace, entry: Entry) -> Changed:
+def _refresh_and_report(workspace: Workspace, entry: Entry) -> Changed:
+    """Infer again where the change requires it, and return what it did."""
     before, after = entry.before.items.keys(), entry.after.items.keys()
     return Changed(
         entry.action,

@@ -20,32 +20,34 @@ MAX_NAME_LENGTH = 200
 
 
 def correct(workspace: Workspace, concept: str, named: Sequence[PhotoRef], holds: bool) -> Changed:
+    """Confirm a concept on some photos, or reject it if `holds` is false."""
     action = "confirm" if holds else "reject"
     if not named:
         raise UsageError(f"Name at least one photo to {action} {concept!r} on.")
     name = annotatable(workspace.knowledge()).require(concept)
-    verdicts = dict.fromkeys(_with_their_doubles(workspace.graph, named), holds)
+    verdicts = dict.fromkeys(_with_duplicates(workspace.graph, named), holds)
     return change(workspace, action, concept=name, verdicts=verdicts)
 
 
 def teach(
     workspace: Workspace, text: str, named: Sequence[PhotoRef], parent: str | None, instance: bool
 ) -> Changed:
+    """Add a concept, or extend one, and confirm it on the photos that are its examples."""
     if instance and not named:
         raise UsageError("An instance is known by its photos: name some after it.")
     knowledge = workspace.knowledge()
     name = _name(knowledge, text)
 
     def edit(old: Knowledge) -> Knowledge:
-        return _taught(old, name, parent, instance, by_name=not named)
+        return _with_concept(old, name, parent, instance, by_name=not named)
 
     edited = edit(knowledge)  # A wrong name or parent is refused before any photo is read.
     if name in knowledge.concepts:
         workspace.warn(f"'{name}' was a concept already.")
     elif former := Lexicon(knowledge.concepts.values()).find(name):
         workspace.warn(f"'{name}' meant '{former}' until now.")
-    _bring_in(workspace, named)
-    ids = _with_their_doubles(workspace.graph, named)
+    _annotate_missing(workspace, named)
+    ids = _with_duplicates(workspace.graph, named)
     if ids and all(seen[0] == "classic" for seen in photos.how_seen(workspace.graph, ids).values()):
         workspace.warn("Photos annotated with --classic are no examples: annotate them without it.")
     return change(
@@ -68,9 +70,10 @@ def _name(knowledge: Knowledge, text: str) -> str:
     return names.find(name) or name
 
 
-def _taught(
+def _with_concept(
     old: Knowledge, name: str, parent: str | None, instance: bool, *, by_name: bool
 ) -> Knowledge:
+    """The knowledge with the concept and its parent. A new problem in it is an error."""
     items: list[Item] = []
     if known := old.concepts.get(name):
         if known.kind == "attribute" or (instance and known.kind != "instance"):
@@ -78,7 +81,7 @@ def _taught(
     else:
         kind: Kind = "instance" if instance else "image"
         items.append(Concept(name, kind, looks=(name,) if by_name else (), origin=USER))
-        items += _giving_up(old, name)
+        items += _without_synonym(old, name)
     if parent is not None:
         link = Relation(name, "is_a", annotatable(old).require(parent), origin=USER)
         items += [] if link.key in old.items else [link]
@@ -89,7 +92,7 @@ def _taught(
     return new
 
 
-def _giving_up(knowledge: Knowledge, name: str) -> list[Concept]:
+def _without_synonym(knowledge: Knowledge, name: str) -> list[Concept]:
     """The concepts that had `name` as a synonym, without it."""
     key = normalise(name)
     return [
@@ -100,7 +103,7 @@ def _giving_up(knowledge: Knowledge, name: str) -> list[Concept]:
     ]
 
 
-def _bring_in(workspace: Workspace, named: Sequence[PhotoRef]) -> None:
+def _annotate_missing(workspace: Workspace, named: Sequence[PhotoRef]) -> None:
     """Annotate the examples that the library lacks."""
     paths = []
     for photo in named:
@@ -116,8 +119,11 @@ def _bring_in(workspace: Workspace, named: Sequence[PhotoRef]) -> None:
             raise PetrilensError(f"{path_to_text(skipped.path)} is no example: {skipped.reason}")
 
 
-def _with_their_doubles(graph: Graph, named: Sequence[PhotoRef]) -> list[str]:
-    """The user's word is about the picture, so it holds for its RAW and its re-tagged copies."""
+def _with_duplicates(graph: Graph, named: Sequence[PhotoRef]) -> list[str]:
+    """The ids of the photos, of their RAW or JPEG halves, and of their re-tagged copies.
+
+    A correction is about the picture, so it holds for all of them.
+    """
     ids = [locate(graph, photo) for photo in named]
     facts = graph.transact(lambda tx: photos.read_facts(tx, ids))
     paths = [text_to_path(path) for one in facts for path in one.paths]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -20,12 +21,14 @@ from petrilens.web.pictures import Pictures
 FIRST_PAGE = 100
 
 _STATIC = Path(__file__).parent / "static"
-_TYPES = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-}
+_TYPES = MappingProxyType(
+    {
+        ".html": "text/html",
+        ".js": "text/javascript",
+        ".css": "text/css",
+        ".svg": "image/svg+xml",
+    }
+)
 
 Id = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 Count = Annotated[int, Field(ge=0, le=10**9)]
@@ -47,7 +50,7 @@ class NewConcept(Correction):
 
 
 def create_app(library: Library) -> FastAPI:
-    """The application with no guard around it."""
+    """The application, without the checks of `guard.Guard`."""
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     pictures = Pictures(library)
     reading = (_photos(library, pictures), _searching(library, pictures))

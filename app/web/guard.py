@@ -16,14 +16,14 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
-_HEADERS = [
+_HEADERS = (
     (b"content-security-policy", _POLICY.encode()),
     (b"cache-control", b"no-store"),  # `forget` cannot reach into a browser's cache.
     (b"cross-origin-opener-policy", b"same-origin"),
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"referrer-policy", b"same-origin"),
     (b"x-content-type-options", b"nosniff"),
-]
+)
 
 
 class Guard:
@@ -51,6 +51,7 @@ class Guard:
         await app({**scope, "path": f"/{rest}"}, receive, guarded)
 
     def _diverted(self, headers: Headers, offered: str, has_slash: bool) -> Response | None:
+        """The refusal or the redirect for a request, or None if it may pass."""
         host = headers.get("host")
         if host not in self._hosts or set(headers.getlist("origin")) - {f"http://{host}"}:
             return PlainTextResponse("petrilens answers only its own page, on this machine.", 403)

@@ -31,7 +31,10 @@ _FRESH_SECONDS = 5
 
 
 class Pictures:
-    """Thread-safe. A photo is named by its id, which the caller has checked to be hexadecimal."""
+    """Makes the JPEGs that the page shows. It is thread-safe.
+
+    A photo is named by its id, which the caller has checked to be hexadecimal.
+    """
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -43,22 +46,26 @@ class Pictures:
         self._unchecked: set[str] = set()
 
     def expect(self, photos: Iterable[PhotoFacts]) -> None:
-        """These are about to be shown. A query for each would cost more than decoding it."""
+        """Remember the paths of photos that are about to be shown.
+
+        A query for each would cost more than decoding it.
+        """
         until = time.monotonic() + _FRESH_SECONDS
         self._expected = {one.id: (one.paths, until) for one in photos}
 
     def thumbnail(self, photo: str) -> bytes:
+        """The photo's thumbnail, from the library's cache or made now."""
         with suppress(OSError):
             if (data := self._file(photo).read_bytes()).endswith(b"\xff\xd9"):  # It is whole.
                 return data
-        with self._checked(photo):
+        with self._dropped_if_forgotten(photo):
             data = self._render(photo, THUMBNAIL[1], THUMBNAIL, quality=82)
             with suppress(OSError):  # A full disk only makes the page slower.
                 self._keep(photo, data)
         return data
 
     def large(self, photo: str) -> bytes:
-        """The thumbnail stands in for a file on a drive that is not there."""
+        """The photo at a screen's size, or its thumbnail if its drive is not there."""
         try:
             return self._render(photo, _LARGE_FROM, LARGE, quality=90)
         except UnreadablePhotoError:
@@ -96,8 +103,11 @@ class Pictures:
             draft.unlink(missing_ok=True)
 
     @contextmanager
-    def _checked(self, photo: str) -> Iterator[None]:
-        """A photo may be forgotten while its thumbnail is made. The last to finish asks for all."""
+    def _dropped_if_forgotten(self, photo: str) -> Iterator[None]:
+        """Delete a thumbnail made in this block if its photo was forgotten meanwhile.
+
+        The last thread to finish asks the graph for all of them.
+        """
         with self._lock:
             self._making += 1
         try:

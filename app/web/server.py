@@ -64,12 +64,15 @@ class Server:
         self._socket.close()
 
     def wait(self) -> None:
-        """Until Ctrl-C."""
+        """Block until the server stops, or until Ctrl-C."""
         while self._thread.is_alive():
             self._thread.join(0.5)  # Windows delivers no Ctrl-C to a wait without an end.
 
     def _warm_up(self, names: list[str]) -> None:
-        """Neo4j takes longer to plan a shape of query than to run it, and keeps the plan."""
+        """Run one query of each usual shape.
+
+        Neo4j takes longer to plan a shape of query than to run it, and keeps the plan.
+        """
         quoted = [f'"{name}"' for name in names if name.isalpha()]
         for shape in _USUAL_SHAPES if len(quoted) > 1 else ():
             if not self._server.should_exit:

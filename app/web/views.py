@@ -12,10 +12,10 @@ from petrilens.results import MIN_TRUTH, Photo
 from petrilens.search.matches import Results
 from petrilens.web.pictures import Pictures
 
-MOST_COUNTED = 5000
+MAX_COUNTED = 5000
 """Related concepts are counted over so many of the first results."""
 
-_MOST_RELATED = 80
+_MAX_RELATED = 80
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ class ConceptView:
 def page(
     library: Library, pictures: Pictures, query: str, truth: float, sort: str, start: int, stop: int
 ) -> Page:
+    """The results from `start` to `stop` of a query, or of all photos if it is blank."""
     found = _search(library, query, truth, sort, stop + 1)
     shown = found[start:stop]
     facts = library.facts(one.id for one in shown)
@@ -77,10 +78,11 @@ def page(
 
 
 def summary(library: Library, query: str, truth: float) -> Summary:
+    """The number of a query's results, and the concepts that they have."""
     found = _search(library, query, truth, "truth", None)
-    ids = [one.id for one in found[:MOST_COUNTED]]
+    ids = [one.id for one in found[:MAX_COUNTED]]
     floor = truth if query.strip() else MIN_TRUTH
-    return Summary(len(found), len(ids), library.related(ids, min_truth=floor, limit=_MOST_RELATED))
+    return Summary(len(found), len(ids), library.related(ids, min_truth=floor, limit=_MAX_RELATED))
 
 
 def _search(library: Library, query: str, truth: float, sort: str, limit: int | None) -> Results:
@@ -90,12 +92,13 @@ def _search(library: Library, query: str, truth: float, sort: str, limit: int | 
 
 
 def photo(shown: Photo) -> Photo:
-    """With paths that are valid Unicode."""
+    """The photo, with paths that are valid Unicode."""
     path, *paths = (Path(path_to_text(path)) for path in (shown.path, *shown.paths))
     return replace(shown, path=path, paths=tuple(paths))
 
 
 def concept(knowledge: Knowledge, text: str) -> ConceptView:
+    """All that the knowledge says of the concept that `text` names."""
     name = Lexicon(knowledge.concepts.values()).require(text)
     pairs = [one.concepts for one in knowledge.of(Contradiction) if name in one.concepts]
     return ConceptView(

@@ -16,9 +16,9 @@ _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     r"\ud800-\udfff\ufeff]"
 )
-_UNKNOWN = {"void", "ignore", "unlabeled", "unlabelled"}
+_UNKNOWN = frozenset({"void", "ignore", "unlabeled", "unlabelled"})
 _NUMBERED = re.compile(r"(\d{1,9})(?:\s*[:,;=\t]|\.?\s)\s*(\S.*)")
-_HEADERS = {"class", "classes", "class name", "class names", "name", "names", "labels"}
+_HEADERS = frozenset({"class", "classes", "class name", "class names", "name", "names", "labels"})
 
 
 def clean_word(text: str) -> str:
@@ -76,6 +76,7 @@ def _name(text: str) -> str:
 
 
 def _numbered(path: Path, named: list[tuple[int, str]]) -> list[str]:
+    """The names of a list whose lines each start with their value."""
     names: dict[int, str] = {}
     for number, line in named:
         if match := _NUMBERED.fullmatch(line):
@@ -90,7 +91,10 @@ def _numbered(path: Path, named: list[tuple[int, str]]) -> list[str]:
 def _positional(
     path: Path, named: list[tuple[int, str]], lines: list[tuple[int, str]]
 ) -> list[str]:
-    """Position is meaning here, so whatever might shift the names is refused."""
+    """The names of a list in which a line's position is its value.
+
+    Whatever might shift the names is refused.
+    """
     for number, line in lines:
         if not _name(line):
             problem = "is empty, which could shift the mask values after it"

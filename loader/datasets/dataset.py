@@ -1,4 +1,4 @@
-"""The one shape that every dataset reader gives."""
+"""`Dataset`: what the reader of every format returns."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 VOID = -1
 
 type Mask = NDArray[np.int16]
-"""Each pixel's index in `Dataset.classes`, or VOID, laid over the upright photo."""
+"""(height, width): each pixel's index in `Dataset.classes`, or VOID, over the upright photo."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Sample:
 
 @dataclass(frozen=True, eq=False)
 class DescribedPhoto:
-    """A photo known only by its regions: a row of the 16 descriptors and a class for each."""
+    """A photo known only by its regions: their `descriptors` (regions, 16) and their classes."""
 
     name: str
     descriptors: NDArray[np.float32]

@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from petrilens.errors import DatasetError
-from petrilens.loader.datasets import described, keywords
-from petrilens.loader.datasets.class_folders import read_class_folders
 from petrilens.loader.datasets.classes import CLASS_FILES
-from petrilens.loader.datasets.coco import is_coco, read_coco
 from petrilens.loader.datasets.dataset import Dataset
-from petrilens.loader.datasets.indexed import find_indexed
-from petrilens.loader.datasets.labelme import is_labelme, read_labelme
+from petrilens.loader.datasets.formats import described, keywords
+from petrilens.loader.datasets.formats.class_folders import read_class_folders
+from petrilens.loader.datasets.formats.coco import is_coco, read_coco
+from petrilens.loader.datasets.formats.indexed import find_indexed
+from petrilens.loader.datasets.formats.labelme import is_labelme, read_labelme
+from petrilens.loader.datasets.formats.voc import find_voc
+from petrilens.loader.datasets.formats.yolo import YAML_SUFFIXES, find_yolo
 from petrilens.loader.datasets.photos import child, entries, is_photo, walk
 from petrilens.loader.datasets.tables import TABLE_SUFFIXES, Table, find_table
 from petrilens.loader.datasets.text import fault, read_json, some
-from petrilens.loader.datasets.voc import find_voc
-from petrilens.loader.datasets.yolo import YAML_SUFFIXES, find_yolo
 
 _LAYOUTS = (
     "give a folder with images/, masks/ and classes.txt, one folder a class, a keywords or "
@@ -111,7 +111,10 @@ def _files(folder: Path | None, suffixes: Sequence[str]) -> list[Path]:
 
 
 def _find_coco(folder: Path) -> Dataset | None:
-    """Of several files on the same photos the fullest is read. Splits are never merged."""
+    """The COCO dataset in a folder, if there is one.
+
+    Of several files on the same photos the fullest is read. Splits are never merged.
+    """
     found: dict[Path, Dataset] = {}
     for path in _files(folder, [".json"]) + _files(child(folder, "annotations"), [".json"]):
         if is_labelme(document := read_json(path)):
@@ -128,6 +131,7 @@ def _find_coco(folder: Path) -> Dataset | None:
 
 
 def _find_table(folder: Path) -> Dataset | None:
+    """The dataset in the folder's one table, if it has any."""
     tables = []
     for path in _files(folder, TABLE_SUFFIXES):
         try:

@@ -13,17 +13,19 @@ from petrilens.loader.datasets.dataset import VOID, Mask, Sample
 from petrilens.loader.datasets.rasters import check_size, quarter_turn, upright
 
 type Cover = NDArray[np.bool_]
-type Patch = tuple[int, int, Cover]
-"""The left and top of a shape, and the pixels that it covers from there."""
+type Window = tuple[int, int, Cover]
+"""The left and top of a shape, and the pixels (rows, columns) that it covers from there."""
 
 
 @dataclass(frozen=True, eq=False)
 class Polygon:
+    """An outline, with its `points` (corners, 2) as x and y in pixels."""
+
     points: NDArray[np.float32]
 
     @classmethod
     def of(cls, numbers: object, width: int, height: int) -> Polygon:
-        """From x, y, x, y... or from pairs. Raises ValueError with the reason."""
+        """The polygon of x, y, x, y... or of pairs. It raises ValueError with the reason."""
         try:
             points = np.asarray(numbers, np.float64).reshape(-1, 2)
         except TypeError, ValueError, OverflowError:
@@ -34,7 +36,8 @@ class Polygon:
             raise ValueError(f"its outline lies far outside the {width}×{height} photo")
         return cls(points.astype(np.float32))
 
-    def patch(self, width: int, height: int) -> Patch:
+    def window(self, width: int, height: int) -> Window:
+        """The pixels that it covers within a photo of this size."""
         if len(self.points) >= 3:
             left, top = np.floor(self.points.min(0)).clip(0).astype(int).tolist()
             right, bottom = np.ceil(self.points.max(0)).astype(int).tolist()
@@ -43,7 +46,7 @@ class Polygon:
                 outline = (self.points - (left, top)).ravel().tolist()
                 (packed,) = coco_mask.frPyObjects([outline], down, across)
                 lengths = np.array(unpack_runs(packed["counts"].decode()), np.int32)
-                return Runs(lengths, down, left, top).patch(width, height)
+                return Runs(lengths, down, left, top).window(width, height)
         return 0, 0, np.zeros((0, 0), bool)
 
 
@@ -58,12 +61,14 @@ class Runs:
 
     @classmethod
     def of(cls, cover: Cover, left: int, top: int) -> Runs:
+        """The run lengths of `cover` (rows, columns), which lies at `left` and `top`."""
         flat = cover.ravel("F")
         edges = np.flatnonzero(np.diff(flat, prepend=False))
         lengths = np.diff(edges, prepend=0, append=flat.size).astype(np.int32)
         return cls(lengths, len(cover), left, top)
 
-    def patch(self, width: int, height: int) -> Patch:
+    def window(self, width: int, height: int) -> Window:
+        """The pixels that it covers within a photo of this size."""
         covered = np.arange(len(self.lengths)) % 2 == 1
         cover = np.repeat(covered, self.lengths).reshape(-1, self.height).T
         left, top = max(self.left, 0), max(self.top, 0)
@@ -105,13 +110,13 @@ class Drawing:
     def __call__(self) -> Mask:
         mask = np.full((self.height, self.width), VOID, np.int16)
         for index, shape in self.shapes:
-            left, top, cover = shape.patch(self.width, self.height)
+            left, top, cover = shape.window(self.width, self.height)
             mask[top : top + cover.shape[0], left : left + cover.shape[1]][cover] = index
         return upright(mask, self.orientation)
 
 
 def unpack_runs(text: str) -> list[int]:
-    """COCO's packed run lengths. pycocotools would pass a damaged string to C unchecked.
+    """The run lengths in COCO's packed text. pycocotools would pass it to C unchecked.
 
     Each character holds five bits and a flag for more. From the fourth on, a length is stored as
     its difference from the one two before it.
@@ -131,7 +136,10 @@ def unpack_runs(text: str) -> list[int]:
 
 
 def largest_first(objects: Iterable[Labelled]) -> list[Labelled]:
-    """For formats that give no order: a tie is then drawn over the person who wears it."""
+    """The objects from back to front, for formats that give no order.
+
+    With the largest at the back, a tie is drawn over the person who wears it.
+    """
     return sorted(objects, key=lambda item: -math.fsum(map(_area, item.shapes)))
 
 
@@ -143,7 +151,10 @@ def _area(shape: Shape) -> float:
 
 
 def samples_of(photos: Sequence[Outlined], classes: Sequence[str]) -> tuple[Sample, ...]:
-    """A photo with no object gets an empty mask, and one with only boxes gets none."""
+    """A sample for each photo, in the order of their paths.
+
+    A photo with no object gets an empty mask, and one with only boxes gets none.
+    """
     index = {name: i for i, name in enumerate(classes)}
     outlines = any(item.shapes for photo in photos for item in photo.objects)
     samples = (_sample(photo, index, outlines) for photo in photos)

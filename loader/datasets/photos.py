@@ -47,6 +47,7 @@ def photos_in(folder: Path) -> list[Path]:
 
 
 def _parts(text: str) -> tuple[str, ...]:
+    """A path's parts, free of its letter case, its Unicode form and its kind of slash."""
     folded = unicodedata.normalize("NFC", text.strip()).casefold().replace("\\", "/")
     return tuple(part for part in folded.split("/") if part not in ("", ".", ".."))
 
@@ -84,6 +85,9 @@ class PhotoFinder:
         return found[0] if found else None
 
     def _lies_in(self, path: Path, folders: list[str]) -> bool:
-        """One path must end in the other, so that train/1.jpg never finds test/1.jpg."""
+        """Whether the photo's folders end in `folders`, or those in them.
+
+        So train/1.jpg never finds test/1.jpg.
+        """
         real = _parts(str(path.parent.relative_to(self.root)))
         return all(a == b for a, b in zip(real[::-1], folders[::-1], strict=False))

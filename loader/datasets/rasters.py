@@ -22,13 +22,14 @@ _ASPECT_TOLERANCE = 0.02
 
 
 def check_size(width: int, height: int, source: Path) -> None:
+    """Refuse a mask that is empty or past the limit of pixels."""
     if min(width, height) < 1 or width * height > MAX_MASK_PIXELS:
         limit = f"{MAX_MASK_PIXELS // 10**6} megapixels"
         raise fault(source, f"a mask of {width}×{height} is empty or over {limit}; resize it")
 
 
 def decode(image: Image.Image, source: Path) -> NDArray[Any]:
-    """A mask image's values. A palette's indices are kept, and colours come as 0xBBGGRR."""
+    """A mask image's values (height, width): a palette's indices, or colours as 0xBBGGRR."""
     check_size(*image.size, source)
     if image.format == "JPEG":
         raise fault(source, "is a JPEG, which blurs class numbers; save masks as PNG")
@@ -41,7 +42,7 @@ def decode(image: Image.Image, source: Path) -> NDArray[Any]:
 
 
 def read_values(path: Path) -> tuple[NDArray[Any], bool]:
-    """The values of a mask file, and whether they are colours."""
+    """The values (height, width) of a mask file, and whether they are colours."""
     try:
         with Image.open(path, formats=_FORMATS) as image:
             values = decode(image, path)
@@ -75,7 +76,7 @@ def quarter_turn(width: int, height: int, photo: Path, source: Path) -> int:
     tell which, so where both fit, it is taken as upright.
     """
     if (found := frame(photo)) is None:
-        return 1  # The photo is skipped with its reason when it is looked at.
+        return 1  # The photo is skipped with its reason when it is read.
     across, down, orientation = found
     slack = _ASPECT_TOLERANCE + 1 / min(width, height)
     if abs(width * down / (height * across) - 1) <= slack:
@@ -87,5 +88,6 @@ def quarter_turn(width: int, height: int, photo: Path, source: Path) -> int:
 
 
 def upright(mask: Mask, orientation: int) -> Mask:
+    """The mask after the quarter turn that `quarter_turn` found."""
     turned = {5: mask.T, 6: mask[::-1].T, 7: mask[::-1, ::-1].T, 8: mask[:, ::-1].T}
     return np.ascontiguousarray(turned.get(orientation, mask))

@@ -11,7 +11,7 @@ from petrilens.loader.datasets.text import fault, quoted
 
 @contextmanager
 def inside(path: Path, record: str, line: int | None = None) -> Iterator[None]:
-    """Reports a ValueError as a fault of one record, since JSON is often a single line."""
+    """Report a ValueError as a fault of one record, since JSON is often a single line."""
     try:
         yield
     except ValueError as error:
@@ -19,6 +19,7 @@ def inside(path: Path, record: str, line: int | None = None) -> Iterator[None]:
 
 
 def get(record: object, key: str, *kinds: type) -> Any:
+    """The value under a key, which must be of one of the types. A boolean is never one."""
     if not isinstance(record, dict):
         raise ValueError(f"{quoted(record)} is not an object")
     if record.get(key) is None:
@@ -29,15 +30,17 @@ def get(record: object, key: str, *kinds: type) -> Any:
 
 
 def whole(value: object) -> str:
-    """Tools write one whole number as 7, 7.0 and "7"."""
+    """A whole number as text, since tools write it as 7, 7.0 or "7" alike."""
     return str(value).strip().removesuffix(".0")
 
 
 def identifier(record: object, key: str) -> str:
+    """The id under a key, as text."""
     return whole(get(record, key, int, float, str))
 
 
 def length(record: object, key: str) -> int:
+    """The number of pixels under a key."""
     text = identifier(record, key)
     if not (text.isdecimal() and 0 < int(text) < 2**31):
         raise ValueError(f'"{key}" must be a whole number of pixels, not {quoted(text)}')
@@ -45,6 +48,7 @@ def length(record: object, key: str) -> int:
 
 
 def word(record: object, key: str) -> str:
+    """The class name under a key, cleaned."""
     if not (name := clean_word(str(get(record, key, str, int)))):
         raise ValueError(f'its "{key}" is empty')
     return name

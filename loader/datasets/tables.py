@@ -21,13 +21,15 @@ PHOTO_COLUMNS = (
     "image", "photo", "picture", "img", "image_name", "image_file", "image_id", "photo_id",
 )  # fmt: skip
 
-NO_VALUE = {"n/a", "#n/a", "na", "nan", "null", "none", "-", "?"}
+NO_VALUE = frozenset({"n/a", "#n/a", "na", "nan", "null", "none", "-", "?"})
 
 _SEPARATORS = ",;\t|"
 
 
 @dataclass(frozen=True)
 class Row:
+    """A row's cells, and the line where it starts. A cell past its end is empty."""
+
     line: int
     cells: list[str]
 
@@ -71,11 +73,12 @@ def find_table(path: Path, begins: Callable[[Row], bool]) -> Table | None:
 
 
 def _without_repeats(header: Row, rows: Iterator[Row]) -> Iterator[Row]:
-    """Tables that were joined end to end repeat their header."""
+    """The rows that do not repeat the header, as tables joined end to end do."""
     return (row for row in rows if row.cells != header.cells)
 
 
 def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
+    """Yield the rows that are not empty, with their cells stripped."""
     ended = False
 
     def lines() -> Iterator[str]:

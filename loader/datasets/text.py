@@ -12,6 +12,7 @@ MAX_FILE_BYTES = 2**30
 
 
 def fault(path: Path, problem: str, line: int | None = None) -> DatasetError:
+    """The error for a problem in a file, at a line if one is given."""
     where = f"{path}, line {line}" if line else str(path)
     return DatasetError(f"{where}: {problem}")
 
@@ -23,11 +24,13 @@ def quoted(value: object) -> str:
 
 
 def some(names: Sequence[object], most: int = 3) -> str:
+    """The first few names and the number of the others, for a message."""
     listed = ", ".join(str(name) for name in names[:most])
     return listed if len(names) <= most else f"{listed} and {len(names) - most} more"
 
 
 def read_text(path: Path) -> str:
+    """The content of a UTF-8 file, or a `DatasetError` that says why there is none."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise fault(path, f"is over {MAX_FILE_BYTES >> 20} MB; split it")

@@ -28,5 +28,5 @@ def builtin_knowledge() -> Knowledge:
 
 
 def builtin_digest() -> str:
-    """Changes whenever the built-in knowledge does, which tells a library to update its copy."""
+    """A hash of the built-in knowledge, whose change tells a library to update its copy."""
     return hashlib.sha256("\0".join(_texts().values()).encode()).hexdigest()

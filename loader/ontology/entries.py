@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from types import MappingProxyType
 from typing import cast, get_args
 
 from petrilens.kb.knowledge import HIERARCHY, PROPERTIES, SPATIAL, Kind
@@ -17,23 +18,31 @@ MAX_CONTRADICTIONS = 1_000
 
 RELATIONS = (*HIERARCHY, *PROPERTIES, *SPATIAL)
 LOOK = "look"
-"""Among a rule's inputs, the whole photo's likeness to the concept's looks."""
+"""Among a rule's inputs, the whole photo's similarity to the concept's prompts, its `looks`."""
 
 _SECTIONS = ("complete", "concepts", "contradictions", "remove")
 _FIELDS = ("kind", "synonyms", "looks", "when", "replace", *RELATIONS)
-_SPELLINGS = {"generalisation": "generalization", "isa": "is_a", "part_of": "is_part_of"}
-_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SPELLINGS = MappingProxyType(
+    {"generalisation": "generalization", "isa": "is_a", "part_of": "is_part_of"}
+)
+_FLAGS = MappingProxyType(
+    {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    """A name as it is written, with its place in the file."""
+
     text: str
     node: Node
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
+    """One relation of an entry's concept, such as `is_a: animal`."""
+
     relation: str
     object: Word
     truth: float
@@ -41,6 +50,8 @@ class Statement:
 
 @dataclass(frozen=True, slots=True)
 class Condition:
+    """One rule under `when`. With `look`, the whole photo's similarity is one more input."""
+
     inputs: tuple[Word, ...]
     look: bool
     truth: float
@@ -72,6 +83,7 @@ class Ontology:
 
 
 def parse_ontology(text: str, source: str) -> Ontology:
+    """The content of one knowledge file. `source` names it in errors."""
     root = parse_yaml(text, source)
     if not isinstance(root.value, tuple):
         raise root.error("there is no knowledge here; start with `concepts:`, and `#` any title")
@@ -110,7 +122,7 @@ def _statements(relation: str, node: Node) -> Iterator[Statement]:
 
 
 def _conditions(node: Node) -> Iterator[Condition]:
-    """A rule with `any` stands for one transition for each of the alternatives."""
+    """Yield a rule's transitions: with `any`, one for each of the alternatives."""
     fields = _fields(node, ("all", "any", "truth"), "part of a rule")
     needed, alternatives = _names(fields["all"]), _names(fields["any"])
     if not needed and not alternatives:
@@ -139,7 +151,7 @@ def _nothing(near: Node) -> Node:
 
 
 def _items(node: Node) -> list[Node]:
-    """A list, for which a single item may stand."""
+    """The items of a list, for which a single item may stand."""
     if isinstance(node.value, list):
         return [item for item in node.value if item.value is not None]
     return [] if node.value is None else [node]
@@ -165,6 +177,7 @@ def _fields(node: Node, allowed: Sequence[str], what: str) -> Mapping[str, Node]
 
 
 def _choice(node: Node, allowed: Sequence[str], what: str) -> str:
+    """The one of `allowed` that the node spells, or an error that suggests one."""
     if isinstance(node.value, str) and node.value in allowed:
         return node.value
     text = _word(node).text
@@ -187,6 +200,7 @@ def _names(node: Node) -> tuple[Word, ...]:
 
 
 def _refuse_bare_list(node: Node) -> None:
+    """Refuse `a, b` without brackets, which could be one name or two."""
     if isinstance(node.value, str) and re.search("[,;]", node.value):
         raise node.error(
             f"{_word(node).text!r} may be one name or several; write [a, b] or ['a, b']"

@@ -46,7 +46,7 @@ def _read_text(path: Path) -> str:
 
 
 def _refusal(problem: Problem, merged: Merged, base: Knowledge, path: Path) -> KnowledgeError:
-    """Blames the last line that changed one of the problem's items."""
+    """The error for a problem, at the last line that changed one of its items."""
     blamed = [
         (merged.knowledge.items[key] != base.items.get(key), merged.nodes[key].line, key)
         for key in problem.keys

@@ -31,12 +31,15 @@ class Merged:
 
 
 def default_looks(name: str, kind: Kind) -> tuple[str, ...]:
-    """An instance's name says nothing of how it looks, and a generalization has no one look."""
+    """The prompts of a concept that a file gives none: its name, or nothing.
+
+    An instance's name says nothing of how it looks, and a generalization has no one appearance.
+    """
     return (name,) if kind in ("image", "scene", "derived") else ()
 
 
 def is_editable(item: Item) -> bool:
-    """Whether files have a say over `item`. What training learnt is training's alone."""
+    """Whether a file may change `item`. What training learnt is training's alone."""
     if isinstance(item, Relation) and item.relation not in RELATIONS:
         return False
     return isinstance(item, Written) and not item.origin.startswith(TRAINING_PREFIX)
@@ -81,6 +84,7 @@ class _Merger:
         return Merged(Knowledge(left), self._nodes)
 
     def _named_entries(self) -> dict[str, Entry]:
+        """Each entry under the name of its concept, as the knowledge spells it if it has it."""
         entries: dict[str, Entry] = {}
         new_names: dict[str, str] = {}
         for entry in (entry for file in self._files for entry in file.entries):
@@ -112,6 +116,7 @@ class _Merger:
         return {_resolve(lexicon, word, "take it off this list") for word in words}
 
     def _stays(self, item: Item) -> bool:
+        """Whether an item of the old knowledge is kept even if the files do not repeat it."""
         if not is_editable(item):
             return True
         if self._complete:
@@ -138,7 +143,7 @@ class _Merger:
         return _resolve(self._lexicon, word, "give it an entry under `concepts`")
 
     def _attribute(self, word: Word) -> str:
-        """What a concept can do or has needs no entry of its own."""
+        """The concept for what something can do or has. It is made if it has no entry."""
         if name := self._lexicon.find(word.text):
             return name
         name = self._attributes.setdefault(normalise(word.text), word.text)
@@ -161,6 +166,7 @@ class _Merger:
             raise node.error(f"line {first.line} says this too, with another truth; keep one")
 
     def _with_origin(self, item: Written) -> Item:
+        """The old item if nothing in it changed, or else the new one with the files' origin."""
         old = self._base.items.get(item.key)
         if old is not None and replace(item, origin=old.origin) == old:
             return old

@@ -22,14 +22,14 @@ def wordnet_branch(root: str, base: Knowledge) -> Knowledge:
     wordnet = _english_wordnet()
     top = _sense(wordnet, root)
     kinds = _branch(top, root)
-    graft = _Graft(wordnet, base, top.lemmas()[0])
-    names = {synset: graft.name(synset, is_leaf=not below) for synset, below in kinds.items()}
+    builder = _BranchBuilder(wordnet, base, top.lemmas()[0])
+    names = {synset: builder.name(synset, is_leaf=not below) for synset, below in kinds.items()}
     links = [(names[kind], names[synset]) for synset, below in kinds.items() for kind in below]
-    if parent := next(filter(None, map(graft.known, top.closure("hypernym"))), None):
+    if parent := next(filter(None, map(builder.known, top.closure("hypernym"))), None):
         links.append((names[top], parent))
     for kind, parent in sorted(links, key=lambda link: link[0] in base.concepts):
-        graft.link(kind, parent)
-    return base.plus(graft.items)
+        builder.link(kind, parent)
+    return base.plus(builder.items)
 
 
 def _english_wordnet() -> Wordnet:
@@ -50,6 +50,7 @@ def _english_wordnet() -> Wordnet:
 
 
 def _sense(wordnet: Wordnet, root: str) -> Synset:
+    """The synset that `root` names. Where it could name several, the error lists them."""
     word, _, number = (part.strip() for part in root.partition("#"))
     nouns = word and (wordnet.synsets(word, "n") or wordnet.synsets(normalise(word), "n"))
     if not nouns:
@@ -80,7 +81,7 @@ def _branch(top: Synset, root: str) -> dict[Synset, list[Synset]]:
     return kinds
 
 
-class _Graft:
+class _BranchBuilder:
     """Collects the new items, so that no word gets a second meaning and `is_a` gets no cycle."""
 
     def __init__(self, wordnet: Wordnet, base: Knowledge, topic: str) -> None:
@@ -106,7 +107,7 @@ class _Graft:
                 for word in hypernym.lemmas()
             }
             is_usual_sense = self._wordnet.synsets(lemma, "n")[:1] == [synset]
-            ancestors = _above(name, self._old_parents)
+            ancestors = _ancestors(name, self._old_parents)
             if broader & ancestors or (is_usual_sense and not ancestors):
                 return name
             narrower = {
@@ -124,17 +125,20 @@ class _Graft:
             return name
         name, *synonyms = [w for w in synset.lemmas() if self._claim(w)] or [_qualified(synset)]
         word = synset.lemmas()[0]
-        look = word if self._topic in word else f"{word}, a kind of {self._topic}"
+        prompt = word if self._topic in word else f"{word}, a kind of {self._topic}"
         self.items.append(
-            Concept(name, "image", tuple(synonyms), (look,), USER)
+            Concept(name, "image", tuple(synonyms), (prompt,), USER)
             if is_leaf
             else Concept(name, "generalization", tuple(synonyms), (), USER)
         )
         return name
 
     def link(self, kind: str, parent: str) -> None:
-        """No old concept becomes a kind of another: to WordNet, a wild cat is a cat."""
-        had, gained = _above(kind, self._parents), {parent, *_above(parent, self._parents)}
+        """Add `kind` is_a `parent`, unless that is implied already or would make a cycle.
+
+        No old concept becomes a kind of another: to WordNet, a wild cat is a cat.
+        """
+        had, gained = _ancestors(kind, self._parents), {parent, *_ancestors(parent, self._parents)}
         if parent in had or kind in gained:
             return
         if kind not in self._base.concepts or self._base.concepts.keys().isdisjoint(gained - had):
@@ -142,6 +146,7 @@ class _Graft:
             self.items.append(Relation(kind, "is_a", parent, origin=USER))
 
     def _claim(self, word: str) -> bool:
+        """Mark a word as taken, and return whether it was free."""
         is_free = normalise(word) not in self._taken and self._lexicon.find(word) is None
         self._taken.add(normalise(word))
         return is_free
@@ -153,7 +158,7 @@ def _qualified(synset: Synset) -> str:
     return " ".join([*synset.lemmas()[:1], *parents[:1]])
 
 
-def _above(name: str, parents: dict[str, list[str]]) -> set[str]:
+def _ancestors(name: str, parents: dict[str, list[str]]) -> set[str]:
     found, queue = set(), [name]
     for kind in queue:
         new = [parent for parent in parents.get(kind, ()) if parent not in found]

@@ -6,6 +6,7 @@ The tree is built from libyaml's events, so the limits hold before anything larg
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from types import MappingProxyType
 
 import yaml
 
@@ -14,12 +15,14 @@ from petrilens.errors import KnowledgeError
 MAX_DEPTH = 20
 MAX_VALUES = 1_000_000
 """An alias counts as all the values that it stands for, and a long text as several."""
-_CHARACTERS_A_VALUE = 20
-_SLIPS = {
-    "\t": "indent with spaces, not tabs",
-    "\xa0": "replace the no-break spaces with plain ones",
-    "```": "remove the Markdown fence",
-}
+_CHARACTERS_PER_VALUE = 20
+_COMMON_MISTAKES = MappingProxyType(
+    {
+        "\t": "indent with spaces, not tabs",
+        "\xa0": "replace the no-break spaces with plain ones",
+        "```": "remove the Markdown fence",
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +52,9 @@ def parse_yaml(text: str, source: str) -> Node:
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> KnowledgeError:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
-    # The parser often stumbles one line after the slip.
+    # The parser often stumbles one line after the mistake.
     culprit = "".join(text.split("\n")[max(line - 2, 0) : line])
-    fix = next((fix for slip, fix in _SLIPS.items() if slip in culprit), None)
+    fix = next((fix for mistake, fix in _COMMON_MISTAKES.items() if mistake in culprit), None)
     if fix is None:
         fix = "check the indentation, colons, brackets and quotes"
         if error.context_mark and error.context_mark.line + 1 != line:
@@ -88,7 +91,7 @@ class _Composer:
             return node
         self._count(1, event)
         if isinstance(event, yaml.ScalarEvent):
-            self._count(len(event.value) // _CHARACTERS_A_VALUE, event)
+            self._count(len(event.value) // _CHARACTERS_PER_VALUE, event)
             left_out = not event.style and event.value in ("", "~", "null")
             node = Node(None if left_out else event.value, self._source, _line(event))
         else:

@@ -2,11 +2,12 @@
 
 from functools import lru_cache
 from io import BytesIO
+from types import MappingProxyType
 
 import numpy as np
 from PIL import ExifTags, Image, ImageCms
 
-_WITH_ALPHA = {"RGBA": "RGB", "LA": "L"}
+_WITH_ALPHA = MappingProxyType({"RGBA": "RGB", "LA": "L"})
 
 
 def to_eight_bits(image: Image.Image) -> Image.Image:
@@ -36,7 +37,10 @@ def to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 def _scaled_grey(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips at 255, which turns a deep image white."""
+    """A grey image of over 8 bits, scaled to 8.
+
+    Pillow's own conversion clips at 255, which turns such an image white.
+    """
     values = np.asarray(image)
     if image.mode.startswith("I;16"):
         bits = getattr(image, "tag_v2", {}).get(ExifTags.Base.BitsPerSample, (16,))[0]
@@ -49,7 +53,10 @@ def _scaled_grey(image: Image.Image) -> Image.Image:
 
 @lru_cache(maxsize=16)
 def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
-    """None where the profile is sRGB already, is damaged, or is for another colour space."""
+    """The conversion from an ICC profile to sRGB.
+
+    It is None where the profile is sRGB already, is damaged, or is for another colour space.
+    """
     try:
         source = ImageCms.ImageCmsProfile(BytesIO(profile))
         if (source.profile.profile_description or "").startswith(("sRGB IEC", "sRGB built-in")):

@@ -2,9 +2,10 @@
 
 import re
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from io import SEEK_END, BytesIO
 from itertools import islice
+from types import MappingProxyType
 from typing import Any, BinaryIO
 
 from PIL import ExifTags
@@ -219,14 +220,16 @@ def _item_locations(box: bytes) -> Iterator[tuple[int, Span]]:
                 yield item, span
 
 
-_FINDERS: dict[Container | None, Callable[[BinaryIO, int], Iterator[Span]]] = {
-    "jpeg": _jpeg,
-    "png": _png,
-    "webp": _webp,
-    "gif": _gif,
-    "heif": _heif,
-    "tiff": _tiff,
-    "raw": _tiff,
-    "cr3": _cr3,
-    "raf": _raf,
-}
+_FINDERS: Mapping[Container | None, Callable[[BinaryIO, int], Iterator[Span]]] = MappingProxyType(
+    {
+        "jpeg": _jpeg,
+        "png": _png,
+        "webp": _webp,
+        "gif": _gif,
+        "heif": _heif,
+        "tiff": _tiff,
+        "raw": _tiff,
+        "cr3": _cr3,
+        "raf": _raf,
+    }
+)

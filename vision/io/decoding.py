@@ -3,6 +3,7 @@
 from contextlib import suppress
 from io import SEEK_END, BytesIO
 from pathlib import Path
+from types import MappingProxyType
 from typing import BinaryIO
 
 import numpy as np
@@ -19,15 +20,17 @@ MAX_MISSING_SHARE = 0.25
 """A JPEG that is cut short still counts as a photo while it lacks no more of its rows."""
 
 _JPEG_FORMATS = ("JPEG", "MPO")
-_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
+_UPRIGHT = MappingProxyType(
+    {
+        2: Image.Transpose.FLIP_LEFT_RIGHT,
+        3: Image.Transpose.ROTATE_180,
+        4: Image.Transpose.FLIP_TOP_BOTTOM,
+        5: Image.Transpose.TRANSPOSE,
+        6: Image.Transpose.ROTATE_270,
+        7: Image.Transpose.TRANSVERSE,
+        8: Image.Transpose.ROTATE_90,
+    }
+)
 
 
 def read_picture(path: Path, min_side: int = 224) -> Picture:
@@ -67,6 +70,7 @@ def _read_image(file: BinaryIO, min_side: int) -> Picture:
 def _upright(
     image: Image.Image, size: tuple[int, int], orientation: int, metadata: Metadata
 ) -> Picture:
+    """The picture after the turn that its Exif orientation asks for."""
     turned = image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image
     width, height = size if orientation < 5 else size[::-1]
     return Picture(np.asarray(turned), width, height, metadata.taken)
@@ -95,7 +99,10 @@ def _reduced(image: Image.Image, min_side: int) -> Image.Image:
 
 
 def _cut_short(file: BinaryIO, min_side: int) -> Image.Image:
-    """A JPEG without its end. Given an end marker, libjpeg fills the missing rows with grey."""
+    """The image in a JPEG that lacks its end, unless too much of it is missing.
+
+    Given an end marker, libjpeg fills the missing rows with grey.
+    """
     file.seek(0)
     small = _reduced(open_image(BytesIO(file.read() + b"\xff\xd9")), min_side)
     pixels = np.asarray(small)

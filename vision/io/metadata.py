@@ -22,15 +22,17 @@ _DATE = re.compile(
     r"\s*(\d{4})[-:/.](\d\d)[-:/.](\d\d)(?:[ T](\d\d)[:.](\d\d)(?:[:.](\d\d)(?:\.\d+)?)?)?"
     r"(Z|[-+]\d\d:\d\d)?"
 )
-_XMP_DATES = [
+_XMP_DATES = tuple(
     re.compile(name + rb"""\s*(?:=\s*["']|>)([^"'<]{10,40})""")
     for name in (rb":DateTimeOriginal", rb"photoshop:DateCreated", rb":CreateDate")
-]
+)
 
 
 @dataclass(frozen=True)
 class Metadata:
-    """`orientation` is Exif's, 1 to 8. `taken` is by the camera's clock, `zone` its UTC offset.
+    """What a file says of its photo.
+
+    `orientation` is Exif's, 1 to 8. `taken` is by the camera's clock, and `zone` is its UTC offset.
 
     `keywords` are those outside the XMP packet: IPTC's and those of Windows.
     """
@@ -88,7 +90,10 @@ def _tiff_metadata(file: BinaryIO) -> Metadata:
 
 
 def _cr3_metadata(file: BinaryIO) -> Metadata:
-    """Canon keeps Exif as small TIFF files in a box of its own, and XMP in the standard one."""
+    """The metadata of a CR3 file.
+
+    Canon keeps Exif as small TIFF files in a box of its own, and XMP in the standard one.
+    """
     tags: dict[int, Any] = {}
     with suppress(Exception):
         for name, (offset, length) in boxes(file, (0, file.seek(0, SEEK_END))):
@@ -103,7 +108,10 @@ def _cr3_metadata(file: BinaryIO) -> Metadata:
 
 
 def _iptc_keywords(image: ImageFile.ImageFile) -> list[str]:
-    """Those in UTF-8. Programs that write another encoding put the same words in XMP."""
+    """The IPTC keywords that are in UTF-8.
+
+    Programs that write another encoding put the same words in XMP.
+    """
     with suppress(Exception):
         found = (IptcImagePlugin.getiptcinfo(image) or {})[_IPTC_KEYWORDS]
         words = found if isinstance(found, list) else [found]
@@ -132,7 +140,10 @@ def _from_tags(tags: Mapping[int, Any], keywords: list[str]) -> Metadata:
 
 
 def _as_bytes(value: object) -> bytes:
-    """Writers disagree on the TIFF type of a block of bytes, and Pillow follows them."""
+    """A tag's value as bytes.
+
+    Writers disagree on the TIFF type of a block of bytes, and Pillow follows them.
+    """
     value = value[0] if isinstance(value, tuple) and len(value) == 1 else value
     if isinstance(value, str):
         return value.encode("latin-1", "replace")
@@ -140,7 +151,10 @@ def _as_bytes(value: object) -> bytes:
 
 
 def _parse_date(text: str) -> tuple[datetime, str] | None:
-    """A date as Exif or XMP writes it. A camera whose clock is unset writes zeros or blanks."""
+    """The time and UTC offset in a date as Exif or XMP writes it, or None if it is none.
+
+    A camera whose clock is unset writes zeros or blanks.
+    """
     found = _DATE.match(text)
     if found is None:
         return None

@@ -24,7 +24,7 @@ MAX_METADATA_BYTES = 32 * 2**20
 # Pillow knows dozens more, some barely maintained and one that runs Ghostscript. JPEG covers MPO.
 _FORMATS = ("JPEG", "PNG", "AVIF", "HEIF", "WEBP", "TIFF", "GIF", "BMP")
 _TOO_MANY_PIXELS = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels"
-_large_turn = threading.RLock()
+_LARGE_IMAGE_LOCK = threading.RLock()
 
 # Pillow takes these settings only for the whole process. Its own limits are below real photos,
 # and it warns of the flawed Exif blocks that many cameras write, which a user cannot act on.
@@ -71,8 +71,8 @@ def check_size(width: int, height: int) -> None:
 
 
 def room_for(pixels: int) -> AbstractContextManager[object]:
-    """Wait until so many pixels may be held in memory."""
-    return _large_turn if pixels > LARGE_PIXELS else nullcontext()
+    """A context that waits until so many pixels may be held in memory."""
+    return _LARGE_IMAGE_LOCK if pixels > LARGE_PIXELS else nullcontext()
 
 
 def _check_file(status: os.stat_result) -> None:

@@ -88,7 +88,10 @@ def _preview(raw: rawpy.RawPy) -> Image.Image | None:
 
 
 def _embedded_jpegs(file: BinaryIO) -> Iterator[Image.Image]:
-    """Every maker embeds plain JPEGs, so they can be found in a format that is not yet known."""
+    """Yield the JPEGs that are found anywhere in the file.
+
+    Every maker embeds plain JPEGs, so this works for a format that is not yet known.
+    """
     file.seek(0)
     data = file.read()
     for start in islice(_JPEG_START.finditer(data), MAX_PREVIEWS):

@@ -21,21 +21,22 @@ PAD, END = 0, 1
 
 
 def model_pixels(pixels: Pixels) -> Pixels:
-    """A photo stretched to the square that the model sees."""
+    """A photo stretched to the square that the model takes, as (224, 224, 3)."""
     size = (SIDE * PATCH,) * 2
     return np.asarray(Image.fromarray(pixels).resize(size, Image.Resampling.BILINEAR))
 
 
 def patch_rows(pixels: Pixels) -> Floats:
-    """A batch of one photo, with a row of pixel values for each patch."""
+    """A batch of one photo with a row of pixel values for each patch, as (1, 196, 768)."""
     patches = model_pixels(pixels).reshape(SIDE, PATCH, SIDE, PATCH * 3).swapaxes(1, 2)
     return patches.astype(np.float32, order="C").reshape(1, SIDE * SIDE, -1)
 
 
 def merge(tokens: Floats, owners: NDArray[np.intp], count: int) -> tuple[Floats, NDArray[np.intp]]:
-    """Merge tokens down to `count` by Ward's rule. `owners` gives each patch's token.
+    """At most `count` tokens (tokens, DIMENSIONS), merged by Ward's rule, and their `owners`.
 
-    Plain sky shrinks to a few tokens, while a small bird in it keeps its own.
+    `owners` (196,) gives each patch's token. Plain sky shrinks to a few tokens, while a small bird
+    in it keeps its own.
     """
     from scipy.cluster.hierarchy import fcluster, linkage
 
@@ -53,7 +54,7 @@ _UPPER = np.triu_indices(SIDE * SIDE, 1)
 
 
 class TextTokens:
-    """Reads single rows of the embedding table, which is half of the checkpoint."""
+    """Tokenises text. It reads single rows of the embedding table, half of the checkpoint."""
 
     def __init__(self, progress: Progress) -> None:
         self._weights = SIGLIP.fetch(WEIGHTS, progress)
@@ -61,12 +62,12 @@ class TextTokens:
         self._pieces = SentencePieceProcessor(model_proto=pieces)
 
     def ids(self, text: str) -> list[int]:
-        """The model was trained on lower case, and always on 64 positions."""
+        """The text's token ids, in lower case and padded to 64, as the model was trained."""
         ids = [*self._pieces.encode(text.lower())[: TEXT_LENGTH - 1], END]
         return ids + [PAD] * (TEXT_LENGTH - len(ids))
 
     def embed(self, text: str) -> Floats:
-        """A batch of one text."""
+        """The text tower's input for a batch of one text, as (1, TEXT_LENGTH, DIMENSIONS)."""
         with safe_open(self._weights, "numpy") as tensors:
             table = tensors.get_slice("text_model.embeddings.token_embedding.weight")
             positions = tensors.get_tensor("text_model.embeddings.position_embedding.weight")

@@ -21,7 +21,7 @@ type Weights = Mapping[str, Floats]
 
 
 class Tower:
-    """A graph under construction.
+    """An ONNX graph under construction. Its methods take and return the names of tensors.
 
     With `inputs`, which says what each linear layer saw on sample data, those layers are int8.
     Without, the graph is fp32, and `taps` names the tensors from which to gather `inputs`.
@@ -35,6 +35,7 @@ class Tower:
         self._constants: list[TensorProto] = []
 
     def node(self, operator: str, *operands: str | NDArray[Any], **attributes: Any) -> str:
+        """Add one operator, and return its output. An array among the operands is a constant."""
         names = [self._constant(x) if isinstance(x, np.ndarray) else x for x in operands]
         output = f"t{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, names, [output], **attributes))
@@ -63,18 +64,20 @@ class Tower:
 
         A layer with no `tap` stays in fp32.
         """
-        seen = self.inputs.get(tap)
-        if seen is None:
+        statistics = self.inputs.get(tap)
+        if statistics is None:
             x = self._norm(x, norm) if norm else x
             if tap:
                 self.taps[tap] = x
             return self._affine(x, matrix, bias)
-        shift = seen.mean if norm else np.zeros_like(seen.mean)
-        scale = smoothing(seen, shift, matrix)
+        shift = statistics.mean if norm else np.zeros_like(statistics.mean)
+        scale = smoothing(statistics, shift, matrix)
         x = self._norm(x, norm, shift, scale) if norm else self.node("Mul", x, 1 / scale)
         integers, steps = to_int8(matrix * scale[:, None])
         # The bias takes up the shift, and what rounding the matrix does to the mean input.
-        bias = bias + seen.mean @ matrix - (seen.mean - shift) / scale @ (integers * steps)
+        bias = (
+            bias + statistics.mean @ matrix - (statistics.mean - shift) / scale @ (integers * steps)
+        )
         zero = np.zeros(len(steps), np.int8)
         return self.node("DynamicQuantizeMatMul", x, integers, steps, zero, bias, domain=FUSED)
 
@@ -99,6 +102,7 @@ class Tower:
         return self.node("Add", x, self._linear(mixed, out, *self._layer(out)))
 
     def layers(self, x: str, indices: range, attention_bias: str = "") -> str:
+        """The tokens (batch, tokens, DIMENSIONS) after the layers with these indices."""
         for index in indices:
             layer = f"encoder.layers.{index}"
             x = self._attention(x, f"{layer}.self_attn", f"{layer}.layer_norm1", attention_bias)
@@ -106,7 +110,7 @@ class Tower:
         return x
 
     def embed_patches(self, patches: str) -> str:
-        """From rows of 16 × 16 × 3 pixel values in 0..255 to the image tower's first tokens."""
+        """The image tower's first tokens, from rows of 16 × 16 × 3 pixel values in 0..255."""
         kernel = self.weights["embeddings.patch_embedding.weight"].transpose(2, 3, 1, 0)
         offset = self.weights["embeddings.position_embedding.weight"]
         offset = offset + self.weights["embeddings.patch_embedding.bias"]
@@ -121,18 +125,21 @@ class Tower:
         query = self.weights["head.probe"] @ matrices[0] + biases[0]
         keys, values = (self._affine(x, matrices[part], biases[part]) for part in (1, 2))
         pooled = self._attend(query, keys, values, attention_bias)
-        return self._leave_head(pooled, exact=True), values
+        return self._head_output(pooled, exact=True), values
 
     def token_head(self, values: str) -> str:
-        """Attention to one token is just its value, so the head puts each in the text space too."""
-        return self._leave_head(values, exact=False)
+        """Each token's vector in the text space, from its value in the pooling head.
 
-    def _leave_head(self, x: str, exact: bool) -> str:
+        Attention to one token is just its value, so the rest of the head applies unchanged.
+        """
+        return self._head_output(values, exact=False)
+
+    def _head_output(self, x: str, exact: bool) -> str:
         x = self._linear(x, "" if exact else "head.out", *self._layer("head.attention.out_proj"))
         return self._feed_forward(x, "head.mlp", "head.layernorm", exact)
 
     def text_head(self, x: str) -> str:
-        """The vector of a text is read at its last position."""
+        """The vector of a text, which is read at its last position."""
         last = self.node("Gather", x, np.array(-1), axis=1)
         return self._affine(self._norm(last, "final_layer_norm"), *self._layer("head"))
 

@@ -13,7 +13,7 @@ from petrilens.loader.datasets.classes import (
     real_classes,
 )
 from petrilens.loader.datasets.dataset import Dataset, Sample
-from petrilens.loader.datasets.indexed import Legend, masked_sample, pair_up
+from petrilens.loader.datasets.formats.indexed import Legend, masked_sample, pair_up
 from petrilens.loader.datasets.photos import PhotoFinder, child, walk
 from petrilens.loader.datasets.records import inside, word
 from petrilens.loader.datasets.text import fault, quoted, read_json, read_text
@@ -39,6 +39,7 @@ def find_voc(folder: Path, image_set: Path | None = None) -> Dataset | None:
 
 
 def _chosen(image_set: Path, images: Path) -> set[Path]:
+    """The photos that a list from `ImageSets/` names."""
     finder = PhotoFinder(images)
     chosen = set()
     for line, text in enumerate(read_text(image_set).split("\n"), 1):
@@ -67,6 +68,7 @@ def _from_masks(
 
 
 def _legend(folder: Path) -> tuple[Legend, tuple[str, ...]]:
+    """The meaning of the masks' values, and a note if it had to be assumed."""
     if file := child(folder, "labelmap.txt"):
         return _label_map(file), ()
     if file := child(folder, *CLASS_FILES):
@@ -83,12 +85,15 @@ def _legend(folder: Path) -> tuple[Legend, tuple[str, ...]]:
 
 
 def _voc_colour(value: int) -> int:
-    """VOC's palette deals a value's bits out to red, green and blue, from the top bit down."""
+    """The colour of a value in VOC's palette, as 0xBBGGRR.
+
+    The palette deals a value's bits out to red, green and blue, from the top bit down.
+    """
     return sum((value >> bit & 1) << (8 * (bit % 3) + 7 - bit // 3) for bit in range(8))
 
 
 def _label_map(path: Path) -> Legend:
-    """CVAT's list, with lines such as `cat:64,0,0::`. Its masks hold those colours."""
+    """The legend in CVAT's list, with lines such as `cat:64,0,0::`. Masks hold those colours."""
     names: list[str] = []
     colours: dict[int, int] = {}
     for line, text in enumerate(read_text(path).split("\n"), 1):

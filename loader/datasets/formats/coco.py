@@ -47,7 +47,10 @@ def is_coco(document: object) -> bool:
 
 
 def read_coco(path: Path, document: Record) -> Dataset:
-    """Photos that are not on disk are left out, as people often hold only a part of COCO."""
+    """The dataset that a COCO document describes.
+
+    Photos that are not on disk are left out, as people often hold only a part of COCO.
+    """
     with inside(path, "the top level"):
         lists = {key: get(document, key, list) for key in ("categories", "images", "annotations")}
     names = _categories(path, lists["categories"])
@@ -70,6 +73,7 @@ def read_coco(path: Path, document: Record) -> Dataset:
 
 
 def _categories(path: Path, records: list[Record]) -> dict[str, str]:
+    """The name of each category, by id."""
     names: dict[str, str] = {}
     for position, record in enumerate(records):
         with inside(path, f"categories[{position}]"):
@@ -82,6 +86,7 @@ def _categories(path: Path, records: list[Record]) -> dict[str, str]:
 def _images(
     path: Path, records: list[Record], finder: PhotoFinder
 ) -> tuple[dict[str, _Image | None], list[str]]:
+    """Each image by id, or None where its photo is absent, and the absent files' names."""
     images: dict[str, _Image | None] = {}
     absent = []
     for position, record in enumerate(records):
@@ -107,6 +112,7 @@ def _size(record: Record, photo: Path) -> tuple[int, int]:
 def _by_image(
     path: Path, records: list[Record], images: Mapping[str, _Image | None]
 ) -> dict[_Image, list[tuple[str, Record]]]:
+    """The annotations of each image that is present, each with its place in the file."""
     grouped = defaultdict(list)
     for position, record in enumerate(records):
         with inside(path, where := f"annotations[{position}]"):
@@ -135,7 +141,10 @@ def _instances(
 
 
 def _shapes(segmentation: object, image: _Image, path: Path) -> tuple[Shape, ...]:
-    """The form is told from the value itself, as tools set `iscrowd` freely."""
+    """The polygons or the run lengths of one segmentation.
+
+    The form is told from the value itself, as tools set `iscrowd` freely.
+    """
     if isinstance(segmentation, dict):
         check_size(image.width, image.height, path)
         return (_runs(segmentation, image),)
@@ -170,6 +179,7 @@ def _panoptic(
     names: Mapping[str, str],
     index: Mapping[str, int],
 ) -> Sample:
+    """The sample of one panoptic annotation. Its mask is read once now, to check it."""
     with inside(path, where):
         segments = get(record, "segments_info", list)
         words = {get(segment, "id", int): _category(segment, names) for segment in segments}
@@ -184,6 +194,7 @@ def _panoptic(
 
 
 def _read_segments(file: Path, indices: Mapping[int, int], orientation: int) -> Mask:
+    """The mask (height, width) from a PNG of segment ids. `indices` gives each id's class."""
     values = read_values(file)[0]
     segments = np.array(sorted(segment for segment in indices if 0 <= segment < 2**32))
     position = np.searchsorted(segments, values).clip(max=len(segments) - 1)

@@ -36,6 +36,7 @@ class Legend:
     def of(
         cls, names: Sequence[str], source: Path, colours: Mapping[int, int] | None = None
     ) -> Legend:
+        """The legend in which value i means `names[i]`. Unless named, 255 and 65535 are void."""
         classes = real_classes(names, source)
         index = {name: i for i, name in enumerate(classes)}
         indices = np.full(max(65_536, len(names)), _UNLISTED, np.int16)
@@ -44,6 +45,7 @@ class Legend:
         return cls(source, classes, indices, colours or {})
 
     def read(self, path: Path, orientation: int = 1) -> Mask:
+        """The upright mask (height, width) in a file, as indices into `classes`."""
         values, coloured = read_values(path)
         if coloured:
             seen, where = np.unique(values, return_inverse=True)
@@ -64,6 +66,7 @@ class Legend:
 
 
 def find_indexed(folder: Path) -> Dataset | None:
+    """The dataset in a folder, or None if it lacks `images/` or `masks/`."""
     images, masks = child(folder, "images"), child(folder, "masks")
     if images is None or masks is None:
         return None
@@ -101,7 +104,10 @@ def pair_up(images: Path, masks: Path) -> tuple[list[tuple[Path, Path]], tuple[s
 
 
 def masked_sample(photo: Path, mask_file: Path, legend: Legend) -> Sample:
-    """Reads the mask once now, so that a bad one is found before any long work."""
+    """The sample of a photo and its mask's file.
+
+    It reads the mask once now, so that a bad one is found before any long work.
+    """
     mask = legend.read(mask_file)
     orientation = quarter_turn(mask.shape[1], mask.shape[0], photo, mask_file)
     present = np.flatnonzero(np.bincount(mask.ravel() + 1)[1:])

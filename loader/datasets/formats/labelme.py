@@ -28,6 +28,7 @@ def is_labelme(document: object) -> bool:
 
 
 def read_labelme(folder: Path, files: Iterable[Path]) -> Dataset:
+    """The dataset in those of the JSON files that are LabelMe's."""
     finder = PhotoFinder(folder)
     photos: dict[Path, Outlined] = {}
     for path in files:
@@ -58,7 +59,10 @@ def _outlined(path: Path, document: dict[str, Any], finder: PhotoFinder) -> Outl
 
 
 def _photo(path: Path, document: dict[str, Any], finder: PhotoFinder) -> Path:
-    """`imagePath` goes stale when files are renamed, so the file's own name is tried too."""
+    """The photo that a document labels. One that it only embeds is written to the cache.
+
+    `imagePath` goes stale when files are renamed, so the file's own name is tried too.
+    """
     written = str(document.get("imagePath") or "")
     beside = str(path.relative_to(finder.root).with_suffix(""))
     for name in (written, beside, written.replace("\\", "/").rpartition("/")[2]):
@@ -75,6 +79,7 @@ def _photo(path: Path, document: dict[str, Any], finder: PhotoFinder) -> Path:
 
 
 def _shapes(record: dict[str, Any], width: int, height: int, path: Path) -> tuple[Shape, ...]:
+    """The area of one LabelMe shape, or nothing for points and lines."""
     kind = record.get("shape_type") or "polygon"
     if kind in _WITHOUT_AREA:
         return ()

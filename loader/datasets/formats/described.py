@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from petrilens.loader.datasets.text import fault, quoted, some
 from petrilens.vision.sight import DESCRIPTORS
 
 _CLASS_COLUMNS = ("label", "class", "class_name", "concept", "word", "keyword", "category")
-_OTHER_NAMES = {"size": ("area",), "boundary": ("boundary_area",)}
+_OTHER_NAMES = MappingProxyType({"size": ("area",), "boundary": ("boundary_area",)})
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,3})?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _FRACTIONS = slice(0, 5)
@@ -28,12 +29,16 @@ def _spellings(descriptor: str) -> tuple[str, ...]:
 
 
 def is_header(row: Row) -> bool:
-    """Half of the descriptors is more than a table of boxes has, and lets us name the rest."""
+    """Whether the row names at least half of the descriptors.
+
+    That is more than a table of boxes has, and lets an error name the missing ones.
+    """
     names = set(headings(row))
     return 2 * sum(bool(names.intersection(_spellings(d))) for d in DESCRIPTORS) >= len(DESCRIPTORS)
 
 
 def read_described(table: Table) -> Dataset:
+    """The dataset in a table of regions, grouped by photo."""
     path, header = table.path, table.first
     label, *numbers = _columns(table)
     photo = column(header, (*PHOTO_COLUMNS, "name"), path)
@@ -61,6 +66,7 @@ def read_described(table: Table) -> Dataset:
 
 
 def _columns(table: Table) -> list[int]:
+    """The index of the class's column, and then that of each descriptor's."""
     wanted = {"label": _CLASS_COLUMNS} | {name: _spellings(name) for name in DESCRIPTORS}
     found = {name: column(table.first, names, table.path) for name, names in wanted.items()}
     if missing := [name for name, index in found.items() if index is None]:
@@ -101,6 +107,7 @@ class _Numbers:
         return value / 100 if cell.endswith("%") else value
 
     def finish(self) -> None:
+        """Refuse a table in which a comma could be a decimal mark or part thousands."""
         if "," in self.marks and ("." in self.marks or not self.decimal_comma):
             line, text = self.marks[","]
             problem = f"the comma in {text} could be a decimal mark or part thousands"

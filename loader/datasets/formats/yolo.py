@@ -68,6 +68,7 @@ def _labels_lie_beside(folder: Path) -> bool:
 
 
 def _labels_of(images: Path) -> Path | None:
+    """The folder of label files that mirrors a folder of photos, if there is one."""
     top = images if images.name.lower() == "images" else images.parent
     labels = (child(top.parent, "labels") or top.parent / "labels") / images.relative_to(top)
     return labels if any(path.suffix.lower() == ".txt" for path in walk(labels)) else None
@@ -85,7 +86,10 @@ def _names_file(folder: Path, labels: Path) -> Path:
 
 
 def _settings(path: Path) -> dict[str, Any]:
-    """Every value stays text, so that a class named `no` or `007` keeps its name."""
+    """The mapping in a YAML file.
+
+    Every value stays text, so that a class named `no` or `007` keeps its name.
+    """
     if len(text := read_text(path)) > MAX_YAML_BYTES:
         raise fault(path, f"is over {MAX_YAML_BYTES >> 20} MB; keep only its class names")
     try:
@@ -113,7 +117,10 @@ def _names(path: Path) -> tuple[list[str], bool]:
 
 
 def _photos(images: Path, labels: Path, names: Sequence[str], boxes_only: bool) -> list[Outlined]:
-    """As in YOLO itself, a photo with no label file shows none of the classes."""
+    """Each photo with its objects.
+
+    As in YOLO itself, a photo with no label file shows none of the classes.
+    """
     files = {stem_key(path, labels): path for path in walk(labels) if path.suffix.lower() == ".txt"}
     photos = {photo: stem_key(photo, images) for photo in photos_in(images)}
     for key in sorted(files.keys() - photos.values()):

@@ -16,6 +16,7 @@ _BETWEEN_WORDS = re.compile(r"[|;,\t\n]")
 
 
 def is_header(row: Row) -> bool:
+    """Whether the row names a column of photos and one of words."""
     names = headings(row)
     return any(name in PHOTO_COLUMNS for name in names) and any(map(_WORD_COLUMN.fullmatch, names))
 
@@ -28,7 +29,10 @@ def is_first_photo(row: Row) -> bool:
 
 
 def read_keywords(table: Table) -> Dataset:
-    """Rows that name the same photo add up, so a table may also hold one word a row."""
+    """The dataset in a keywords table.
+
+    Rows that name the same photo add up, so a table may also hold one word a row.
+    """
     finder = PhotoFinder(table.path.parent)
     labelled: dict[Path, set[str]] = {}
     for row, written, cells in _entries(table):
@@ -73,7 +77,10 @@ def _words(cells: list[str], path: Path, line: int) -> set[str]:
 
 
 def _refuse_sentences(classes: tuple[str, ...], photos: Iterable[set[str]], path: Path) -> None:
-    """Spaces cannot part keywords, since `polar bear` is one."""
+    """Refuse a table whose keywords seem to be parted only by spaces.
+
+    Spaces cannot part keywords, since `polar bear` is one.
+    """
     long = [word for word in classes if word.count(" ") >= 2]
     if 2 * len(long) > len(classes) and all(len(words) <= 1 for words in photos):
         raise fault(path, f"{quoted(long[0])} would be one keyword; put | between keywords")

@@ -1,4 +1,4 @@
-"""One folder a class."""
+"""Datasets with one folder for each class."""
 
 from pathlib import Path
 
@@ -7,12 +7,15 @@ from petrilens.loader.datasets.dataset import Dataset, Sample
 from petrilens.loader.datasets.photos import entries, is_photo, photos_in
 from petrilens.loader.datasets.text import fault, some
 
-_HELD_OUT = {"test", "testing", "val", "valid", "validation", "train2017", "val2017"}
-_PARTS = {"images", "jpegimages", "masks", "labels", "annotations", "segmentationclass"}
+_HELD_OUT = frozenset({"test", "testing", "val", "valid", "validation", "train2017", "val2017"})
+_PARTS = frozenset({"images", "jpegimages", "masks", "labels", "annotations", "segmentationclass"})
 
 
 def read_class_folders(folder: Path) -> Dataset | None:
-    """None where the folders are no classes. Photos in a `background` folder have no word."""
+    """The dataset in a folder, or None where its subfolders are no classes.
+
+    Photos in a `background` folder have no word.
+    """
     held = {path: photos_in(path) for path in entries(folder) if path.is_dir()}
     held = {path: photos for path, photos in held.items() if photos}
     names = {path: clean_word(path.name) for path in held}
@@ -34,5 +37,6 @@ def read_class_folders(folder: Path) -> Dataset | None:
 
 
 def _is_dataset(folder: Path, photos: list[Path]) -> bool:
+    """Whether the photos lie in folders such as `images`, as those of a whole dataset do."""
     holders = {photo.parent for photo in photos}
     return any(part.lower() in _PARTS for p in holders for part in p.relative_to(folder).parts)

@@ -1,0 +1,1 @@
+"""The readers of datasets: one module a format. `layouts.py` picks among them."""
