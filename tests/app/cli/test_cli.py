@@ -8,6 +8,7 @@ import sys
 import pytest
 from PIL import Image
 from repository import ROOT
+from typer import Context
 from typer.main import get_command
 
 from petrilens import Library
@@ -19,7 +20,8 @@ DOCS = ROOT / "docs"
 
 
 def leaves(group, prefix=""):
-    for name, command in group.commands.items():
+    for name in group.commands:
+        _, command, _ = group.resolve_command(Context(group), [name])
         if hasattr(command, "commands"):
             yield from leaves(command, f"{name} ")
         else:
@@ -70,6 +72,7 @@ def test_help_imports_nothing_heavy():
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
 
 
+@pytest.mark.model
 def test_the_main_job_in_json_and_for_people(graph, run, album, tmp_path, monkeypatch):
     cat = (album / "cat.png").rename(album / "[red]\x1b[2J cat.png")
     (album / "broken.jpg").write_bytes(b"no photo")
@@ -166,6 +169,7 @@ def test_cypher_and_knowledge_commands(graph, run, tmp_path):
     assert "Upgrade petrilens" in run("search", "cat").err
 
 
+@pytest.mark.model
 def test_the_demo_has_a_server_of_its_own_whose_backup_suits_the_users(graph, run, tmp_path):
     demo = run("demo", "--folder", tmp_path / "demo")
     assert demo.code == 0, demo.err

@@ -9,6 +9,7 @@ from petrilens.errors import KnowledgeError, UsageError
 from petrilens.loader.landscapes import generate_landscapes
 
 
+@pytest.mark.model
 def test_corrections_flow_upward_outlive_inference_and_are_undone(annotated, album):
     cat, rocket = album / "cat.png", album / "rocket.jpg"
     before = [annotated.show(photo, min_truth=0) for photo in (cat, rocket)]
@@ -26,6 +27,7 @@ def test_corrections_flow_upward_outlive_inference_and_are_undone(annotated, alb
         annotated.undo()
 
 
+@pytest.mark.model
 def test_an_instance_is_learnt_from_a_photo_that_the_library_lacked(annotated, album, tmp_path):
     knowledge, example = annotated.knowledge(), tmp_path / "example.jpg"
     Image.open(album / "cat.png").transpose(Image.Transpose.FLIP_LEFT_RIGHT).save(example)
@@ -47,6 +49,7 @@ def test_an_instance_is_learnt_from_a_photo_that_the_library_lacked(annotated, a
     assert annotated.cypher("MATCH (a:Annotation {concept: 'Chelsea'}) RETURN a") == []
 
 
+@pytest.mark.model
 def test_a_change_cut_short_is_finished_by_the_next_command(annotated, album, graph):
     def crash(task, done, total):
         if task == "Reasoning":
@@ -62,6 +65,7 @@ def test_a_change_cut_short_is_finished_by_the_next_command(annotated, album, gr
     assert annotated.infer().changed == 0
 
 
+@pytest.mark.model
 def test_corrections_follow_a_renamed_concept_and_wait_for_a_deleted_one(
     annotated, album, graph, warnings
 ):
@@ -77,6 +81,7 @@ def test_corrections_follow_a_renamed_concept_and_wait_for_a_deleted_one(
     assert found(annotated, "quagga") == ["rocket.jpg"]
 
 
+@pytest.mark.model
 def test_an_import_takes_effect_whole_or_not_at_all(annotated, tmp_path):
     file, knowledge = tmp_path / "mine.yaml", annotated.knowledge()
     file.write_text("concepts:\n  nap:\n    kind: scene\n    looks: []\n    is_a: nowhere\n")
@@ -112,6 +117,7 @@ def test_training_sets_replace_add_and_leave(library, tmp_path):
     assert not library.search("sky", min_truth=0)
 
 
+@pytest.mark.model
 def test_a_repeated_command_is_one_step_of_undo(annotated, album):
     for _ in range(2):
         annotated.reject("cat", album / "cat.png")

@@ -136,6 +136,7 @@ def test_the_classic_setting_needs_regions(landscapes):
         train_on(words_only, "land", builtin_knowledge(), classic=True)
 
 
+@pytest.mark.model
 def test_the_default_setting_scores_folders_untrained(tmp_path):
     for word, photo in (("Cats", "chelsea"), ("coffee", "coffee"), ("rocket", "rocket")):
         write(tmp_path / word / "photo.png", getattr(skimage.data, photo)())
@@ -143,6 +144,7 @@ def test_the_default_setting_scores_folders_untrained(tmp_path):
     assert (result.rule, result.words, result.n_plus, result.f1) == ("top 1", 3, 3, 1)
 
 
+@pytest.mark.model
 def test_the_default_setting_learns_from_masks_in_folds(landscapes):
     result = evaluate(part(landscapes, 0, 8), folds=2)
     assert result.photos == 8 and result.pixel_accuracy > 0.7

@@ -15,6 +15,9 @@ from petrilens.train.trainer import train_on
 WORDS = {"chelsea": "zorblat|cats", "brick": "stone", "grass": "rocks"}
 
 
+pytestmark = pytest.mark.model
+
+
 @pytest.fixture(scope="module")
 def keyworded(tmp_path_factory):
     """Four crops of each photo, with a made-up word and two words for one concept."""

@@ -38,6 +38,7 @@ def tiles(client, **parameters):
     return {tile["name"]: tile for tile in page["tiles"]}
 
 
+@pytest.mark.model
 def test_only_the_page_itself_gets_an_answer(annotated, server, client):
     cat = tiles(client, q="cat")["cat.png"]["id"]
     parts = urlsplit(server.url)
@@ -76,6 +77,7 @@ def test_only_the_page_itself_gets_an_answer(annotated, server, client):
     assert by_path.status_code == 400 and "\n" not in by_path.json()["error"]
 
 
+@pytest.mark.model
 def test_pictures_are_upright_and_leave_with_their_photos(library, client, tmp_path):
     folder = tmp_path.resolve() / "camera"
     on_its_side = quadrants(900, 600).transpose(Image.Transpose.ROTATE_90)
@@ -114,6 +116,7 @@ def test_pictures_are_upright_and_leave_with_their_photos(library, client, tmp_p
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.model
 def test_a_name_that_is_not_unicode_is_shown(library, client, album):
     odd = shutil.move(album / "cat.png", album / os.fsdecode(b"caf\xe9.png"))
     library.annotate(odd)

@@ -15,6 +15,9 @@ MARKUP = "<img src=x onerror=alert(1)>"
 PATIENCE = 60_000
 
 
+pytestmark = [pytest.mark.browser, pytest.mark.model]
+
+
 @pytest.fixture(scope="module")
 def chromium():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
