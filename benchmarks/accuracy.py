@@ -13,7 +13,7 @@ from petrilens.loader.datasets.dataset import Dataset
 from petrilens.loader.datasets.layouts import read_dataset
 from petrilens.loader.scores import Evaluation
 
-MOST_CALIBRATION_ERROR = 0.07
+MAX_CALIBRATION_ERROR = 0.07
 
 
 def run(data: Path) -> Iterator[Figure]:
@@ -23,8 +23,9 @@ def run(data: Path) -> Iterator[Figure]:
 
 
 def _corel(folder: Path) -> Iterator[Figure]:
+    """Yield the top-5 figures on Corel-5k, untrained and trained."""
     train, test = read_dataset(folder / "train"), read_dataset(folder / "test")
-    words = _used(train) & _used(test)
+    words = _words_used(train) & _words_used(test)
     yield Figure("Corel-5k: words in both splits", len(words))
     for name, training, target in (("untrained", None, 0.43), ("trained", train, 0.55)):
         scores = evaluate(test, train=training, top=5, words=words)
@@ -36,19 +37,22 @@ def _corel(folder: Path) -> Iterator[Figure]:
         yield Figure(f"Corel-5k, {name}, the 5 truest instead: F1", truest.f1)
 
 
-def _used(dataset: Dataset) -> set[str]:
+def _words_used(dataset: Dataset) -> set[str]:
     return {word for photo in dataset.photos for word in photo.words}
 
 
 def _masks(name: str, folder: Path, pixels: float, classes: float) -> Iterator[Figure]:
+    """Yield the figures on a dataset with masks. `pixels` and `classes` are the targets."""
     train, test = read_dataset(folder / "train"), read_dataset(folder / "test")
-    yield from _rows(f"{name}, untrained", evaluate(test))
+    yield from _mask_figures(f"{name}, untrained", evaluate(test))
     trained = evaluate(test, train=train)
-    yield from _rows(f"{name}, trained", trained, pixels, classes, MOST_CALIBRATION_ERROR)
-    yield from _rows(f"{name}, trained, no context", evaluate(test, train=train, context=False))
+    yield from _mask_figures(f"{name}, trained", trained, pixels, classes, MAX_CALIBRATION_ERROR)
+    yield from _mask_figures(
+        f"{name}, trained, no context", evaluate(test, train=train, context=False)
+    )
 
 
-def _rows(
+def _mask_figures(
     title: str,
     scores: Evaluation,
     pixels: float | None = None,

@@ -1,24 +1,28 @@
 """What the folders of the animals dataset mean beyond their species. It is model-labelled."""
 
+from types import MappingProxyType
+
 _CATS = "leopard lion tiger"
 _CATTLE = "cow ox"
 
-GROUPS = {
-    name: frozenset(species.split())
-    for name, species in {
-        "bird": "duck flamingo pelican penguin turkey",
-        "primate": "chimpanzee gorilla orangutan",
-        "wild cat": _CATS,
-        "feline": f"cat {_CATS}",
-        "canine": "coyote dog fox wolf",
-        "farm animal": f"{_CATTLE} donkey goat horse pig sheep turkey",
-        "cattle": _CATTLE,
-        "marsupial": "kangaroo koala wombat",
-        "reptile": "snake",
-    }.items()
-}
+GROUPS = MappingProxyType(
+    {
+        name: frozenset(species.split())
+        for name, species in {
+            "bird": "duck flamingo pelican penguin turkey",
+            "primate": "chimpanzee gorilla orangutan",
+            "wild cat": _CATS,
+            "feline": f"cat {_CATS}",
+            "canine": "coyote dog fox wolf",
+            "farm animal": f"{_CATTLE} donkey goat horse pig sheep turkey",
+            "cattle": _CATTLE,
+            "marsupial": "kangaroo koala wombat",
+            "reptile": "snake",
+        }.items()
+    }
+)
 
-KINDS = {"deer": frozenset({"deer", "reindeer"})}
+KINDS = MappingProxyType({"deer": frozenset({"deer", "reindeer"})})
 """Species whose name takes in another folder."""
 
 ABSENT = (

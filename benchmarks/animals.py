@@ -30,9 +30,9 @@ def run(data: Path) -> Iterator[Figure]:
         library.annotate(folder)
         rankings = Rankings(library, sorted(folder.glob("*/*")))
         species = sorted({photo.parent.name for photo in rankings.photos})
-        yield from _cut_off(rankings, "species", {name: _kinds(name) for name in species})
-        yield from _cut_off(rankings, "generalizations", GROUPS)
-        wild_cats = f1(_found(rankings, "wild cat"), _of(rankings, GROUPS["wild cat"]))
+        yield from _cut_off_figures(rankings, "species", {name: _kinds(name) for name in species})
+        yield from _cut_off_figures(rankings, "generalizations", GROUPS)
+        wild_cats = f1(_found(rankings, "wild cat"), _is_of_species(rankings, GROUPS["wild cat"]))
         yield Figure('Animals, "wild cat": F1', wild_cats, least=0.9)
         yield from _safari(rankings)
         absent = sum(int(_found(rankings, name).sum()) for name in ABSENT)
@@ -51,18 +51,20 @@ def _kinds(name: str) -> Collection[str]:
     return KINDS.get(name, {name})
 
 
-def _of(rankings: Rankings, species: Collection[str]) -> np.ndarray:
+def _is_of_species(rankings: Rankings, species: Collection[str]) -> np.ndarray:
+    """Which photos show one of the species, as (photos,)."""
     return np.array([photo.parent.name in species for photo in rankings.photos])
 
 
 def _found(rankings: Rankings, query: str) -> np.ndarray:
+    """Which photos the query returns at the default cut-off, as (photos,)."""
     return rankings.search(query, MIN_TRUTH) > 0
 
 
-def _cut_off(
+def _cut_off_figures(
     rankings: Rankings, title: str, queries: dict[str, Collection[str]]
 ) -> Iterator[Figure]:
-    asked = [(query, _of(rankings, species)) for query, species in queries.items()]
+    asked = [(query, _is_of_species(rankings, species)) for query, species in queries.items()]
     title = f"Animals, {len(asked)} {title}"
     yield Figure(f"{title}: mean F1", fmean(f1(_found(rankings, q), r) for q, r in asked), 0.9)
     baseline = fmean(average_precision(rankings.embedding(q), right) for q, right in asked)
@@ -77,18 +79,18 @@ def _safari(rankings: Rankings) -> Iterator[Figure]:
     yield Figure(
         'Animals, "safari": share of those in open country', found[in_the_open].mean(), 0.8
     )
-    farmed = int(found[_of(rankings, NEVER_SAFARI)].sum())
+    farmed = int(found[_is_of_species(rankings, NEVER_SAFARI)].sum())
     yield Figure('Animals, "safari": cows, horses and sheep', farmed, most=0)
 
 
 def _teach(library: Library, rankings: Rankings, name: str) -> float:
-    """F1 on the other photos, with the species and its kinds removed from the knowledge."""
+    """The F1 on the other photos, once a species is removed and taught from a few examples."""
     concept = Lexicon(library.knowledge().concepts.values()).find(name)
     library.cypher(REMOVE, {"name": concept}, write=True)
     examples = [photo for photo in rankings.photos if photo.parent.name == name][:EXAMPLES]
     library.teach("zorblat", examples)
     others = np.array([photo not in examples for photo in rankings.photos])
-    return f1(_found(rankings, "zorblat")[others], _of(rankings, _kinds(name))[others])
+    return f1(_found(rankings, "zorblat")[others], _is_of_species(rankings, _kinds(name))[others])
 
 
 if __name__ == "__main__":

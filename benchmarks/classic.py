@@ -51,7 +51,7 @@ STOCK_EVERY = 4
 """Stock scikit-image is slow, so it is compared on every fourth photo."""
 
 type Model = tuple[Sequence[str], Callable[[RegionFeatures], Floats]]
-"""The classes that a model knows, and its token on each of them for each region."""
+"""The classes that a model knows, and its tokens for a photo, as (regions, classes)."""
 type Learner = Callable[[Sequence[LabelledRegions]], Model]
 
 
@@ -88,6 +88,7 @@ def _read(folder: Path) -> tuple[Sequence[str], list[Photo]]:
 
 
 def _accuracy(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Figure]:
+    """Yield the cross-validated accuracy of the method, of its ablations and of baselines."""
     photo_features = [classic_regions(photo.pixels) for photo in photos]
     scores = _cross_validate(_net, classes, photos, photo_features)
     yield Figure("MSRC-21 classic, 10 folds: region accuracy", scores.regions, least=0.35)
@@ -109,11 +110,14 @@ def _accuracy(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Figur
 
 
 def _against_stock(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[Figure]:
-    """The photos on which the stock eigensolver gives up are left out for both."""
+    """Yield our speed and accuracy beside those of stock scikit-image's segments.
+
+    The photos on which the stock eigensolver gives up are left out for both.
+    """
     results = []
     for photo in photos:
         with suppress(ArpackError):
-            results.append((photo, *_timed(classic_regions, photo), *_timed(_see_stock, photo)))
+            results.append((photo, *_timed(classic_regions, photo), *_timed(_stock_regions, photo)))
     yield Figure("Photos on which stock scikit-image fails", len(photos) - len(results))
     photos, ours, our_times, stock, stock_times = zip(*results, strict=True)
     our_time, stock_time = fmean(our_times), fmean(stock_times)
@@ -130,9 +134,12 @@ def _against_stock(classes: Sequence[str], photos: Sequence[Photo]) -> Iterator[
     yield Figure(f"{subset}, our segments: pixel accuracy", mine.pixels, round(theirs.pixels, 3))
 
 
-def _timed(see: Callable[[Pixels], RegionFeatures], photo: Photo) -> tuple[RegionFeatures, float]:
+def _timed(
+    extract: Callable[[Pixels], RegionFeatures], photo: Photo
+) -> tuple[RegionFeatures, float]:
+    """A photo's features, and the CPU milliseconds that they took."""
     start = time.process_time()
-    return see(photo.pixels), 1000 * (time.process_time() - start)
+    return extract(photo.pixels), 1000 * (time.process_time() - start)
 
 
 def _net(photos: Sequence[LabelledRegions], options: ClassicOptions | None = None) -> Model:
@@ -153,7 +160,10 @@ def _cross_validate(
     photos: Sequence[Photo],
     photo_features: Sequence[RegionFeatures],
 ) -> Scores:
-    seen = [(p, s, majority_labels(s, p.mask)) for p, s in zip(photos, photo_features, strict=True)]
+    """The scores over all folds, each from a model that was fitted on the others."""
+    labelled = [
+        (p, s, majority_labels(s, p.mask)) for p, s in zip(photos, photo_features, strict=True)
+    ]
     regions: Counter[tuple[str, str]] = Counter()
     pixels: Counter[tuple[str, str]] = Counter()
     calibration = CalibrationTally()
@@ -161,12 +171,12 @@ def _cross_validate(
         known, tokens_of = learner(
             [
                 (features, [None if label == VOID else classes[label] for label in labels])
-                for photo, features, labels in seen
+                for photo, features, labels in labelled
                 if photo.fold != fold
             ]
         )
         values = np.array([classes.index(name) for name in known])
-        for photo, features, labels in (item for item in seen if item[0].fold == fold):
+        for photo, features, labels in (item for item in labelled if item[0].fold == fold):
             tokens = tokens_of(features)
             given = values[tokens.argmax(axis=1)]
             regions += confusion_of(labels, given, classes)
@@ -178,8 +188,8 @@ def _cross_validate(
     return Scores(accuracy(regions) or 0.0, accuracy(pixels) or 0.0, error or 0.0)
 
 
-def _see_stock(pixels: Pixels) -> RegionFeatures:
-    """slic and cut_normalized as in scikit-image's own example, then regionprops."""
+def _stock_regions(pixels: Pixels) -> RegionFeatures:
+    """The features by slic and cut_normalized, as in scikit-image's example, and regionprops."""
     superpixels = slic(pixels, compactness=30, n_segments=400, start_label=1)
     graph = rag_mean_color(pixels, superpixels, mode="similarity")
     labels = keep_large(cut_normalized(superpixels, graph, rng=0))

@@ -9,7 +9,7 @@ from petrilens.kb.server.connection import Graph
 
 
 def checksums(folder: Path) -> dict[Path, str]:
-    """Of every file below the folder, hidden ones too."""
+    """The SHA-256 of every file below the folder, hidden ones too."""
     return {
         path.relative_to(folder): hashlib.sha256(path.read_bytes()).hexdigest()
         for path in folder.rglob("*")
@@ -41,4 +41,5 @@ def graph_contents(graph: Graph, labels: str, ignore: Collection[str] = ()) -> C
 
 
 def differences(one: Counter[str], other: Counter[str]) -> int:
+    """The number of nodes and relationships that only one of the two contents has."""
     return (one - other).total() + (other - one).total()

@@ -43,7 +43,7 @@ def report(benchmark: Benchmark, data: Path) -> None:
 
 
 def main(benchmark: Benchmark, description: str | None) -> None:
-    """The command line of one benchmark."""
+    """Run one benchmark with the arguments of its command line."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, default=DATA, help="the folder of the datasets")
     report(benchmark, parser.parse_args().data)

@@ -31,7 +31,10 @@ CPU_SECONDS = 60
 
 @dataclass(frozen=True)
 class Case:
-    """`refusal` is part of the message that the file must get, or None if it must be read."""
+    """One generated file, and what must become of it.
+
+    `refusal` is part of the message that the file must get, or None if it must be read.
+    """
 
     title: str
     name: str
@@ -47,7 +50,7 @@ def _jpeg(path: Path, *, progressive: bool) -> None:
 
 
 def _png(path: Path, *, side: int) -> None:
-    """Black RGBA, written a row at a time."""
+    """Write a black RGBA square, a row at a time."""
 
     def chunk(kind: bytes, data: bytes) -> bytes:
         return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
@@ -59,7 +62,7 @@ def _png(path: Path, *, side: int) -> None:
 
 
 def _zeros(path: Path, *, size: int) -> None:
-    """What a copy leaves that reserved its space and then failed."""
+    """Write only zeros, as a copy leaves that reserved its space and then failed."""
     with path.open("wb") as file:
         file.truncate(size)
 

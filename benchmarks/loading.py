@@ -19,7 +19,7 @@ def run(data: Path) -> Iterator[Figure]:
 
 
 def measure(library: Library, dataset: Path) -> Iterator[Figure]:
-    """The photos are annotated into `library`, and loaded into another."""
+    """Yield the time and memory to annotate the photos into `library`, and to load them anew."""
     annotating = watch(Shell(library.folder), "annotate", dataset)
     memory = annotating.gigabytes
     yield Figure("Corel-5k, annotate: seconds", annotating.seconds)

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, permutations
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 
 from petrilens.loader.datasets.dataset import VOID, Dataset
 
-STRUCTURED = {"and": "and", "without": "without", "above": "above", "left": "left of"}
+STRUCTURED = MappingProxyType(
+    {"and": "and", "without": "without", "above": "above", "left": "left of"}
+)
 """Each kind of query over two classes, and the word between them."""
 
 PRESENT = 0.02
@@ -19,12 +22,12 @@ PRESENT = 0.02
 ABOVE, LEFT = 0.10, 0.15
 """How far apart two centroids must lie."""
 
-LEAST_ANSWERS = 5
+MIN_ANSWERS = 5
 
 
 @dataclass(frozen=True)
 class Query:
-    """`relevant` holds file names."""
+    """A query and its right answers. `relevant` holds file names."""
 
     kind: str
     text: str
@@ -40,7 +43,7 @@ def read_queries(file: Path) -> list[Query]:
     return [Query(row["kind"], row["query"], frozenset(row["relevant"])) for row in rows]
 
 
-def derive_queries(dataset: Dataset, least: int = LEAST_ANSWERS) -> Iterator[Query]:
+def derive_queries(dataset: Dataset, least: int = MIN_ANSWERS) -> Iterator[Query]:
     """Every query that `least` photos answer, and at most half. `without` must rule some out."""
     masked = [(sample.path.name, sample.mask()) for sample in dataset.samples if sample.mask]
     names, classes = np.array([name for name, _ in masked]), dataset.classes
@@ -65,7 +68,7 @@ def derive_queries(dataset: Dataset, least: int = LEAST_ANSWERS) -> Iterator[Que
 
 
 def _layout(mask: np.ndarray, classes: int) -> np.ndarray:
-    """Each class's area and centroid, as fractions of the photo."""
+    """Each class's area, x and y as fractions of the photo, as (3, classes)."""
     rows, columns = np.nonzero(mask != VOID)
     values = mask[rows, columns]
     counts = np.bincount(values, minlength=classes)

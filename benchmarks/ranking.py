@@ -16,7 +16,7 @@ from petrilens.vision.siglip.text import embed_query
 
 
 class Rankings:
-    """Each method gives one score for each of `photos`, in their order."""
+    """Scores `photos` by several methods, each of which returns an array (photos,)."""
 
     def __init__(self, library: Library, photos: Sequence[Path]) -> None:
         self.photos = photos
@@ -28,26 +28,30 @@ class Rankings:
         self._embed = cache(embed_query)
 
     def among(self, names: Collection[str]) -> np.ndarray:
+        """Whether each photo has one of these file names."""
         return np.array([photo.name in names for photo in self.photos])
 
     def search(self, query: str, min_truth: float = 0) -> Floats:
-        """A photo that is not returned has truth 0."""
+        """Each photo's truth for the query. One that is not returned has 0."""
         matches = self._library.search(query, min_truth=min_truth)
         truths = {Path(path): match.truth for match in matches for path in match.paths}
         return np.array([truths.get(photo, 0) for photo in self.photos], np.float32)
 
     def embedding(self, text: str) -> Floats:
-        """The cosine to "a photo of TEXT."."""
+        """Each photo's cosine to "a photo of TEXT."."""
         return self._vectors @ self._embed(text)
 
     def word(self, text: str) -> Floats:
-        """The same with an article, standardised over the photos and squashed into 0..1."""
+        """The cosine to the word with an article, standardised and squashed into 0..1."""
         cosines = self.embedding(f"{'an' if text[0] in 'aeiou' else 'a'} {text}")
         return expit((cosines - cosines.mean()) / cosines.std())
 
 
 def average_precision(scores: Floats, relevant: np.ndarray) -> float:
-    """Over all the photos. Those with equal scores, such as all at truth 0, share the last rank."""
+    """The average precision over all the photos.
+
+    Those with equal scores, such as all at truth 0, share the last rank.
+    """
     return float(average_precision_score(relevant, scores))
 
 
@@ -58,4 +62,5 @@ def returned_precision(truths: Floats, relevant: np.ndarray) -> float:
 
 
 def f1(found: np.ndarray, relevant: np.ndarray) -> float:
+    """The F1 of the photos found against the relevant ones. Both are boolean, (photos,)."""
     return float(2 * (found & relevant).sum() / (found.sum() + relevant.sum()))

@@ -6,14 +6,17 @@ Usage: python benchmarks/run.py [NAME...]
 import argparse
 from importlib import import_module
 from pathlib import Path
+from types import MappingProxyType
 
 from figures import DATA, report
 
-GROUPS = {
-    "quality": ("accuracy", "classic", "search", "animals"),
-    "speed": ("speed", "loading", "web", "scale"),
-    "safety": ("tour", "faults", "full_disk", "offline", "limits"),
-}
+GROUPS = MappingProxyType(
+    {
+        "quality": ("accuracy", "classic", "search", "animals"),
+        "speed": ("speed", "loading", "web", "scale"),
+        "safety": ("tour", "faults", "full_disk", "offline", "limits"),
+    }
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -39,7 +39,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def searches(library: Library, examples: Sequence[Path]) -> Iterator[Figure]:
-    """The server is warmed with other concepts, and then every query is timed once."""
+    """Yield the 95th percentile of the time of each kind of query.
+
+    The server is warmed with other concepts, and then every query is timed once.
+    """
     common, things = _commonest(library)
     others, common = common[CONCEPTS : 3 * CONCEPTS], common[:CONCEPTS]
     for query in [*others, *_pairs(others, ("and", "without", *SPATIAL_WORDS)), *_WARMING]:
@@ -71,6 +74,7 @@ def _commonest(library: Library) -> tuple[list[str], list[str]]:
 
 
 def processes(library: Library) -> Iterator[Figure]:
+    """Yield the time of `search` and `--help` as whole processes."""
     search = ("--library", str(library.folder), "search", "water", "--limit", str(LIMIT))
     yield Figure("`petrilens search` as a process, median, s", _median(*search), most=0.6)
     yield Figure("`petrilens --help`, median, s", _median("--help"), most=0.2)

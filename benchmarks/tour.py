@@ -76,7 +76,7 @@ def run(data: Path) -> Iterator[Figure]:
 
 
 def _writable(source: str, target: str) -> None:
-    """A photo that could not be written to would prove nothing."""
+    """Copy a file so that it can be written to, as a read-only photo would prove nothing."""
     Path(target).write_bytes(Path(source).read_bytes())
 
 

@@ -13,7 +13,10 @@ from figures import Benchmark, Figure
 
 
 def unshared(namespace: str, benchmark: Benchmark, data: Path) -> Iterator[Figure]:
-    """`namespace` is an option of `unshare`, and `benchmark` a function at its file's top level."""
+    """Yield the figures of a benchmark that runs in a new namespace.
+
+    `namespace` is an option of `unshare`, and `benchmark` a function at its file's top level.
+    """
     where = [inspect.getfile(benchmark), benchmark.__name__]
     command = ["unshare", namespace, "--map-root-user", sys.executable, __file__, *where, str(data)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as child:

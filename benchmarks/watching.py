@@ -14,14 +14,17 @@ SAMPLE_SECONDS = 0.25
 
 @dataclass(frozen=True)
 class Watched:
-    """`gigabytes` holds the resident memory at even steps of time."""
+    """A command's time, and in `gigabytes` its resident memory at even steps of time."""
 
     seconds: float
     gigabytes: list[float]
 
 
 def watch(shell: Shell, *arguments: str | Path) -> Watched:
-    """The server is started first, as it is for every command but the first."""
+    """Run a command, and return its time and memory.
+
+    The server is started first, as it is for every command but the first.
+    """
     shell.run("status")
     server, samples = shell.processes(), []
     start = time.perf_counter()

@@ -42,7 +42,10 @@ def run(data: Path) -> Iterator[Figure]:
 
 
 def measure(library: Library) -> Iterator[Figure]:
-    """It empties the library's thumbnails. Each search starts on a page that was just opened."""
+    """Yield the times to the first screen, with thumbnails made anew and cached.
+
+    It empties the library's thumbnails. Each search starts on a page that was just opened.
+    """
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         raise SystemExit("This benchmark needs Chromium on PATH.")
@@ -69,7 +72,7 @@ def measure(library: Library) -> Iterator[Figure]:
 
 
 def _open(page: Page, url: str) -> None:
-    """A new document, which keeps no image of the one before."""
+    """Load the page as a new document, which keeps no image of the one before."""
     page.goto(url)
     page.wait_for_selector("#related .chip")
     page.wait_for_load_state("networkidle")

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from petrilens.loader.datasets.dataset import Sample
 from petrilens.loader.datasets.text import fault, quoted, read_text
 
 MAX_CLASSES = 30_000
@@ -47,6 +48,15 @@ def real_classes(words: Iterable[str], source: Path) -> tuple[str, ...]:
     if len(longest := max(classes, key=len)) > MAX_WORD_LENGTH:
         raise fault(source, f"{quoted(longest)} is over {MAX_WORD_LENGTH} characters; shorten it")
     return classes
+
+
+def classes_and_samples(
+    words: Mapping[Path, set[str]], source: Path
+) -> tuple[tuple[str, ...], tuple[Sample, ...]]:
+    """The classes among some photos' words, and a sample with no mask for each. Both are sorted."""
+    classes = real_classes(sorted(set().union(*words.values())), source)
+    known = frozenset(classes)
+    return classes, tuple(Sample(photo, known & words[photo]) for photo in sorted(words))
 
 
 def by_value(names: Mapping[int, str], source: Path) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
-from petrilens.loader.datasets.classes import clean_word, real_classes
-from petrilens.loader.datasets.dataset import Dataset, Sample
+from petrilens.loader.datasets.classes import classes_and_samples, clean_word
+from petrilens.loader.datasets.dataset import Dataset
 from petrilens.loader.datasets.photos import PhotoFinder, is_photo
 from petrilens.loader.datasets.tables import NO_VALUE, PHOTO_COLUMNS, Row, Table, column, headings
 from petrilens.loader.datasets.text import fault, quoted
@@ -40,10 +40,8 @@ def read_keywords(table: Table) -> Dataset:
             problem = f"there is no photo {quoted(written)} in {finder.root}"
             raise fault(table.path, f"{problem}; correct or delete the row", row.line)
         labelled.setdefault(photo, set()).update(_words(cells, table.path, row.line))
-    classes = real_classes(sorted(set().union(*labelled.values())), table.path)
+    classes, samples = classes_and_samples(labelled, table.path)
     _refuse_sentences(classes, labelled.values(), table.path)
-    known = frozenset(classes)
-    samples = tuple(Sample(photo, known & labelled[photo]) for photo in sorted(labelled))
     return Dataset(table.path.parent.name, "keywords", classes, samples)
 
 

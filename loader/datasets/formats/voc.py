@@ -8,11 +8,11 @@ from lxml import etree
 from petrilens.loader.datasets.classes import (
     CLASS_FILES,
     by_value,
+    classes_and_samples,
     clean_word,
     read_class_lines,
-    real_classes,
 )
-from petrilens.loader.datasets.dataset import Dataset, Sample
+from petrilens.loader.datasets.dataset import Dataset
 from petrilens.loader.datasets.formats.indexed import Legend, masked_sample, pair_up
 from petrilens.loader.datasets.photos import PhotoFinder, child, walk
 from petrilens.loader.datasets.records import inside, word
@@ -123,7 +123,5 @@ def _from_boxes(
         if chosen is None or photo in chosen:
             words = (clean_word(name.text or "") for name in root.iterfind("object/name"))
             labelled.setdefault(photo, set()).update(words)
-    classes = real_classes(sorted(set().union(*labelled.values())), folder)
-    known = frozenset(classes)
-    samples = tuple(Sample(photo, known & labelled[photo]) for photo in sorted(labelled))
+    classes, samples = classes_and_samples(labelled, folder)
     return Dataset(folder.name, "Pascal VOC", classes, samples, partial=True)
