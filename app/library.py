@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from petrilens.loader.scores import Evaluation
     from petrilens.results import PhotoRef
     from petrilens.search.matches import Match, Results
+    from petrilens.sources.contract import Source
     from petrilens.vision.sight import Pixels
 
 _log = logging.getLogger("petrilens")
@@ -36,7 +37,7 @@ class Library:
 
     It connects on first use and may be shared by threads. `progress` hears of long work, and
     `warn` of what did not stop a call. With `managed`, PETRILENS_NEO4J_URI is ignored.
-    Queries may use `filters` beside the built-in ones.
+    Queries may use `filters`, and photos get `sources`, beside the built-in ones.
     """
 
     def __init__(
@@ -47,11 +48,12 @@ class Library:
         warn: Callable[[str], None] = _log.warning,
         managed: bool = False,
         filters: Iterable[Filter] = (),
+        sources: Iterable[Source[Any]] = (),
     ) -> None:
         from petrilens.workspace import Workspace
 
         self.folder = _path(folder or default_library()).absolute()
-        self._space = Workspace(self.folder, progress, warn, managed=managed, filters=filters)
+        self._space = Workspace(self.folder, progress, warn, managed=managed, sources=sources, filters=filters)
 
     def __enter__(self) -> Self:
         return self
@@ -75,7 +77,7 @@ class Library:
         unexclude: Sequence[str] = (),
         scheduler: str | None = None,
     ) -> results.Annotated:
-        """Annotate the photos that are new, changed, or last seen by another setting or model.
+        """Annotate the photos that are new or changed, or whose records are missing or stale.
 
         `exclude` holds globs that the library remembers, until they are given in `unexclude`.
         """
@@ -91,7 +93,7 @@ class Library:
         )
 
     def infer(self) -> results.Inferred:
-        """Reason again about every photo from its stored regions. No photo is read."""
+        """Reason again about every photo from its stored records. No photo is read."""
         from petrilens.reason.refresh import infer
 
         return infer(self._space.prepared())

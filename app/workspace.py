@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from petrilens.errors import PetrilensError
 from petrilens.kb.server.connection import Graph, connect
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
     from petrilens.cypher.filters import Filter
     from petrilens.kb.knowledge import Knowledge
-    from petrilens.reason.reasoning import Reasoning
     from petrilens.search.parsing import QueryParser
+    from petrilens.sources.contract import Source
+    from petrilens.sources.registry import Sources
 
 _LOADING = "Loading the built-in knowledge"
 
@@ -36,17 +37,26 @@ class Workspace:
         *,
         managed: bool,
         filters: Iterable[Filter] = (),
+        sources: Iterable[Source[Any]] = (),
     ) -> None:
         self._managed = managed
         self.folder = folder
         self.progress = progress
         self.warn = warn
-        self.reasoning: Reasoning | None = None
-        """The last one built, which serves for as long as the graph gives the same knowledge."""
+        self.last_reasoning: object = None
+        """Kept for `current_reasoning`, as it serves while the knowledge stays the same."""
+        self._more_sources = tuple(sources)
         self._graph: Graph | None = None
         self._connecting = threading.Lock()
         self._builtin = builtin_digest()
         self._more_filters = tuple(filters)
+
+    @cached_property
+    def sources(self) -> Sources:
+        """The built-in sources, and those that the library was given."""
+        from petrilens.sources.registry import Sources
+
+        return Sources().plus(self._more_sources)
 
     @property
     def graph(self) -> Graph:

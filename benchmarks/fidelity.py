@@ -13,7 +13,7 @@ from PIL import Image
 from transformers import AutoModel, AutoProcessor
 
 from petrilens.progress import silent
-from petrilens.sources.extraction import Embedder
+from petrilens.train.features import embed_file
 from petrilens.vision.sight import unit
 from petrilens.vision.siglip.checkpoint import SIGLIP, WEIGHTS
 from petrilens.vision.siglip.text import PROMPT, embed_query
@@ -41,7 +41,7 @@ def run(data: Path) -> Iterator[Figure]:
         for photo in photos[:: len(photos) // EACH][:EACH]:
             inputs = processor(images=Image.open(photo).convert("RGB"), return_tensors="pt")
             original = model.vision_model(inputs["pixel_values"]).pooler_output[0].numpy()
-            cosines.append(unit(original) @ unit(Embedder()(photo).vector))
+            cosines.append(unit(original) @ unit(embed_file(photo).vector))
     yield Figure(f"Image tower, {len(cosines)} photos: mean cosine", np.mean(cosines), least=0.99)
     yield Figure(f"Image tower, {len(cosines)} photos: least cosine", np.min(cosines))
     texts = [PROMPT.format(phrase).lower() for phrase in PHRASES]

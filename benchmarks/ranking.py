@@ -10,7 +10,7 @@ from sklearn.metrics import average_precision_score
 
 from petrilens import Library
 from petrilens.parallel.runner import Runner
-from petrilens.sources.extraction import Embedder
+from petrilens.train.features import embed_file
 from petrilens.vision.sight import Floats, PatchEmbeddings, unit
 from petrilens.vision.siglip.text import embed_query
 
@@ -21,7 +21,7 @@ class Rankings:
     def __init__(self, library: Library, photos: Sequence[Path]) -> None:
         self.photos = photos
         self._library = library
-        embedded = (embeddings for _, embeddings in Runner().map(Embedder(), photos))
+        embedded = (embeddings for _, embeddings in Runner().map(embed_file, photos))
         self._vectors = unit(
             np.array([g.vector for g in embedded if isinstance(g, PatchEmbeddings)])
         )

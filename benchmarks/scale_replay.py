@@ -11,11 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from petrilens.files.identity import path_to_text, photo_id, pixel_id
 from petrilens.ingest.committer import Committer
+from petrilens.ingest.triage import Plan
 from petrilens.kb.store import photos
 from petrilens.kb.store.files import File
-from petrilens.kb.store.photos import NewPhoto
-from petrilens.reason.packing import pack_features, region_shapes, unpack_features
-from petrilens.reason.reasoning import Annotator
+from petrilens.reason.annotator import Annotator
+from petrilens.sources.extraction import Extractor
+from petrilens.sources.regions import stored_regions
 from petrilens.vision.sight import DESCRIPTORS, RegionFeatures, quantise, unit
 from petrilens.workspace import Workspace
 
@@ -40,22 +41,34 @@ def real_photos(data: Path, count: int) -> list[Path]:
 def stored_features(workspace: Workspace, paths: Sequence[Path]) -> list[RegionFeatures]:
     ids = list(map(photo_id, paths))
     stored = workspace.graph.transact(lambda tx: photos.read_photos(tx, ids))
-    return [unpack_features(photo.features) for photo in stored]
+    return [stored_regions(photo.records.properties) for photo in stored]
 
 
 def replay(
     workspace: Workspace, photo_features: Sequence[RegionFeatures], folder: Path, numbers: range
 ) -> None:
     """Commit a photo for each number, as `annotate` does with what the model saw."""
+    plan = Plan.of(workspace.sources, "default")
+    extractor, versions = Extractor(plan.for_photos, plan.displaced), plan.for_files.versions()
     with threadpool_limits(1), Committer(Annotator(workspace, appearance=True)) as committer:
         for number, features in zip(numbers, variations(photo_features, numbers), strict=True):
             path = _tiny_file(folder, number)
             status, photo = path.stat(), photo_id(path)
             taken = (_FIRST_TAKEN + timedelta(hours=number)).isoformat()
-            seen = (pack_features(features), region_shapes(features))
+            facts = {"pixel_id": pixel_id(path), "width": 4032, "height": 3024, "taken": taken}
             committer.add(
-                [File(path_to_text(path), photo, status.st_size, status.st_mtime_ns, 0, ())],
-                NewPhoto(photo, pixel_id(path), 4032, 3024, taken, *seen),
+                [
+                    File(
+                        path_to_text(path),
+                        photo,
+                        status.st_size,
+                        status.st_mtime_ns,
+                        0,
+                        {},
+                        versions,
+                    )
+                ],
+                extractor.new_photo(photo, facts, {"embeddings": features}),
             )
 
 

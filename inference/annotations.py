@@ -3,9 +3,9 @@
 import numpy as np
 
 from petrilens.inference.findings import Annotation, Annotations, Extent, RegionClass
+from petrilens.inference.marking import InitialMarking
 from petrilens.inference.net.semantics import LAMBDA
 from petrilens.inference.ontology.hierarchy import Hierarchy
-from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.inference.recognisers.tokens import column
 from petrilens.vision.sight import Floats, RegionFeatures
 
@@ -13,24 +13,23 @@ SPECIFIC_ENOUGH, SURE_ENOUGH = 0.6, 0.5
 """A region is called by a kind of its class that has this much of its share, and this token."""
 
 
-def reading(
-    hierarchy: Hierarchy, features: RegionFeatures, evidence: Evidence, truths: Floats
-) -> Annotations:
+def read_annotations(hierarchy: Hierarchy, marking: InitialMarking, truths: Floats) -> Annotations:
+    """The annotations of a photo whose net has fired to the (places,) `truths`."""
+    evidence = marking.evidence
     places = np.flatnonzero(truths > LAMBDA)
     places = places[np.argsort(-truths[places], kind="stable")]
-    open_ = ~evidence.blocked()[: len(truths)]
+    open_ = ~marking.blocked()[: len(truths)]
     support = hierarchy.lift(evidence.tokens.regions * open_, places)
     whole = np.array([hierarchy.concepts[p].kind in ("scene", "derived") for p in places], bool)
     located = (support.max(axis=0, initial=0) > LAMBDA / 10) & ~whole
     shares = evidence.tokens.shares * open_
-    extents = iter(_extents(features, hierarchy.lift(shares, places[located])))
+    extents = iter(_extents(evidence.regions, hierarchy.lift(shares, places[located])))
     regions = iter(support[:, located].argmax(axis=0).tolist() if located.any() else ())
-    confirmed = evidence.confirmed.tolist()
     annotations = tuple(
         Annotation(
             hierarchy.places[place],
             truth,
-            "user" if place in confirmed else "inferred",
+            "user" if place in marking.confirmed else "inferred",
             next(regions) if somewhere else None,
             next(extents) if somewhere else None,
         )
@@ -44,6 +43,7 @@ def reading(
 def _region_classes(
     hierarchy: Hierarchy, shares: Floats, tokens: Floats
 ) -> tuple[RegionClass, ...]:
+    """Each region's class: the one with the largest Z, or a kind of it that is sure enough."""
     if not shares.any():
         return ()
     classes = []
@@ -57,9 +57,12 @@ def _region_classes(
     return tuple(classes)
 
 
-def _extents(features: RegionFeatures, shares: Floats) -> list[Extent]:
-    """The centroid weighs all regions. The box holds those with at least half the best share."""
-    if not shares.size:
+def _extents(features: RegionFeatures | None, shares: Floats) -> list[Extent]:
+    """Where each column of the (regions, concepts) `shares` lies.
+
+    The centroid weighs all regions. The box holds those with at least half the best share.
+    """
+    if features is None or not shares.size:
         return []
     relative = shares / shares.max(axis=0)
     weights = relative * column(features, "size")
@@ -76,6 +79,7 @@ def _extents(features: RegionFeatures, shares: Floats) -> list[Extent]:
 
 
 def _boxes(features: RegionFeatures) -> Floats:
+    """(regions, 4): x0, y0, x1, y1 in 0..1."""
     masks = features.labels == np.arange(len(features.descriptors), dtype=np.uint8)[:, None, None]
     lines = np.stack([masks.any(axis=1), masks.any(axis=2)], axis=1)
     side = lines.shape[-1]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from petrilens.inference.findings import Explanation, Step
+from petrilens.inference.marking import InitialMarking
 from petrilens.inference.net.petri import Flags, Net, Transition
 from petrilens.inference.net.semantics import LAMBDA
-from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.vision.sight import Floats
 
 SHOWN_FROM = 0.5
@@ -14,14 +14,13 @@ MOST_WAYS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Fired:
+class FiredNet:
     """One photo's net after firing. `blocked` includes the losers of contradictions."""
 
     net: Net
-    evidence: Evidence
+    marking: InitialMarking
     truths: Floats
     blocked: Flags
-    recognition: str
 
     def truth(self, place: str) -> float:
         return float(self.truths[self.net.index[place]])
@@ -34,7 +33,7 @@ class Fired:
         return Explanation(concept, truth, tuple(self._steps(concept)), missing)
 
     def _steps(self, concept: str) -> Iterator[Step]:
-        path = self.net.trace(self.evidence.marking(), concept, self.blocked)
+        path = self.net.trace(self.marking.tokens(), concept, self.blocked)
         outputs = {transition.outputs[0] for transition in path}
         needed = dict.fromkeys([*(place for t in path for place in t.inputs), concept])
         yield from (self._entry(place) for place in needed if place not in outputs)
@@ -45,22 +44,27 @@ class Fired:
 
     def _entry(self, place: str) -> Step:
         """The step that put a token on a place which no transition filled."""
-        number, token, tokens = self.net.index[place], self.truth(place), self.evidence.tokens
-        source, relation, region = "whole photo", self.recognition, None
-        if number in self.evidence.confirmed:
+        number, token, evidence = self.net.index[place], self.truth(place), self.marking.evidence
+        tokens, classic = (
+            evidence.tokens,
+            evidence.regions and evidence.regions.setting == "classic",
+        )
+        source, region = "whole photo", None
+        relation = "has_descriptors" if classic else "has_appearance"
+        if number in self.marking.confirmed:
             source, relation = "the user", "confirmed"
         elif number < len(tokens.photo) and tokens.photo[number] < token:
             region = int(tokens.regions[:, number].argmax())
             source = f"region {region}"
-        elif number in self.evidence.exemplified:
-            relation = "resembles_examples"
+        else:
+            relation = evidence.relations.get(number, relation)
         return Step((source,), relation, _shown(place), token, (token,), 1.0, region)
 
     def _held_back(self, concept: str) -> Iterator[str]:
         if self.blocked[self.net.index[concept]]:
             yield self._why_blocked(concept)
             return
-        if (token := float(self.evidence.marking()[self.net.index[concept]])) > 0:
+        if (token := float(self.marking.tokens()[self.net.index[concept]])) > 0:
             yield f"neither a region nor the whole photo looks enough like {concept} ({token:.2f})"
         ways = [t for t in self.net.transitions if t.outputs == (concept,)]
         ways.sort(key=lambda t: (t.truth < SHOWN_FROM, -sum(map(self.truth, t.inputs)) * t.truth))
@@ -70,9 +74,9 @@ class Fired:
 
     def _why_blocked(self, concept: str) -> str:
         number = self.net.index[concept]
-        if number in self.evidence.rejected:
+        if number in self.marking.rejected:
             return f"you rejected {concept}, or something that it is a kind of, for this photo"
-        if number in self.evidence.doubted:
+        if number in self.marking.vetoed:
             return f"this photo is very like one for which you rejected {concept}"
         pairs = [pair for pair in self.net.contradictions if concept in pair]
         winner = max((name for pair in pairs for name in pair if name != concept), key=self.truth)

@@ -13,7 +13,7 @@ type Corrections = Mapping[str, bool]
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """The whole-photo vectors of the photos on which the user confirmed or rejected a concept."""
+    """The (photos, dimensions) embeddings of those on which a concept was confirmed or rejected."""
 
     confirmed: NDArray[np.int8]
     rejected: NDArray[np.int8]

@@ -1,4 +1,4 @@
-"""What seeing a photo yields, from pixels to the little that is stored."""
+"""The arrays that vision gives the other layers: pixels, embeddings and region features."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -44,10 +44,10 @@ class Picture:
 
 @dataclass(frozen=True, eq=False)
 class PatchEmbeddings:
-    """One look at a photo, before any knowledge is applied.
+    """The output of one forward pass, before any knowledge is applied.
 
-    `pixels` are those that the model saw, `vector` is the photo's, and `patches` has a row for
-    each patch, in reading order.
+    `pixels` (224, 224, 3) are the model's input, `vector` (dimensions,) is the whole photo's
+    embedding, and `patches` (SIDE², dimensions) holds each patch's, in reading order.
     """
 
     pixels: Pixels
@@ -57,11 +57,11 @@ class PatchEmbeddings:
 
 @dataclass(frozen=True, eq=False)
 class RegionFeatures:
-    """All that is stored of a photo's looks, and all that inference needs.
+    """A photo's regions, with all that recognition needs of them.
 
-    `labels` is GRID × GRID and holds each cell's region. `descriptors` has a row for each region.
-    `vectors` is int8: the whole photo's vector, then one for each region. It has no rows in the
-    classic setting. Only a vector's direction counts.
+    `labels` (GRID, GRID) holds each cell's region, and `descriptors` is (regions, 16). `vectors`
+    (1 + regions, dimensions) holds the whole photo's embedding, then each region's; it has no rows
+    in the classic setting. Only a vector's direction counts.
     """
 
     setting: Setting

@@ -15,7 +15,7 @@ from petrilens.workspace import Workspace
 def status(workspace: Workspace, check_files: bool) -> Status:
     graph = workspace.graph
     if check_files:
-        check_presence(graph)
+        check_presence(workspace)
     knowledge, state = workspace.knowledge(), graph.transact(meta.peek)
     corrections = graph.transact(count_corrections)
     return Status(

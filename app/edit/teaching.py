@@ -48,7 +48,8 @@ def teach(
         workspace.warn(f"'{name}' meant '{former}' until now.")
     _annotate_missing(workspace, named)
     ids = _with_duplicates(workspace.graph, named)
-    if ids and all(seen[0] == "classic" for seen in photos.how_seen(workspace.graph, ids).values()):
+    versions = photos.source_versions(workspace.graph, ids).values()
+    if ids and all("classic" in one for one in versions):
         workspace.warn("Photos annotated with --classic are no examples: annotate them without it.")
     return change(
         workspace,

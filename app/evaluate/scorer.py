@@ -11,10 +11,10 @@ from PIL import Image
 from petrilens.export.pixels import DETAIL_SIDE
 from petrilens.inference.findings import Annotation
 from petrilens.inference.reasoner import Reasoner
+from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.loader.datasets.dataset import VOID, DescribedPhoto, LabelledPhoto, Sample
 from petrilens.loader.scores import accuracy, choose_words, confusion_of, majority_labels
 from petrilens.loader.training.vocabulary import keyword
-from petrilens.sources.extraction import see
 from petrilens.train.features import FeatureExtractor, PhotoFeatures
 from petrilens.view.segmentation import paint
 from petrilens.vision.io.decoding import read_picture
@@ -83,9 +83,12 @@ class Scorer:
         photo, extracted = pair
         scoring = self.scoring
         features = (
-            extracted if isinstance(extracted, RegionFeatures) else see(extracted, self.reasoner)
+            extracted
+            if isinstance(extracted, RegionFeatures)
+            else self.reasoner.recognisers.segment(extracted)
         )
-        (result,) = self.reasoner.read([features])
+        evidence = self.reasoner.recognisers.from_regions(features)
+        (result,) = self.reasoner.annotate([evidence])
         found = {annotation.concept: annotation for annotation in result.annotations}
         words = [w for w in scoring.preference if scoring.concept_of[w] in found]
         named = {w: found[scoring.concept_of[w]] for w in words if w in scoring.candidates}
@@ -97,7 +100,7 @@ class Scorer:
         if isinstance(photo, Sample) and photo.mask is None:
             captions = tuple(f"{item.concept} {item.truth:.2f}" for item in result.regions)
             return PhotoScore(labelled, given, annotations, features.labels, captions)
-        chosen = self._region_classes(features)
+        chosen = self._region_classes(evidence)
         captions = tuple(scoring.classes[index] for index in chosen)
         counts = self._confusions(photo, features, chosen)
         return PhotoScore(labelled, given, annotations, features.labels, captions, *counts)
@@ -108,15 +111,17 @@ class Scorer:
         if self.scoring.salient and named:
             vectors = np.array([self.word_vectors[word] for word in named])
             words = list(map(keyword, named))
-            scores = self.reasoner.salience(features, [*named.values()], words, vectors).tolist()
+            scores = self.reasoner.recognisers.salience(
+                features, [*named.values()], words, vectors
+            ).tolist()
         ranked = dict(zip(named, scores, strict=True))
         return choose_words(ranked, top=self.scoring.top, min_truth=self.scoring.min_truth)
 
-    def _region_classes(self, features: RegionFeatures) -> NDArray[np.intp]:
+    def _region_classes(self, evidence: Evidence) -> NDArray[np.intp]:
         """The best of the dataset's classes in each region, as mask values (regions,)."""
         scoring = self.scoring
         truths = self.reasoner.region_truths(
-            features, [scoring.concept_of[w] for w in scoring.preference]
+            evidence, [scoring.concept_of[w] for w in scoring.preference]
         )
         value_of = {word: value for value, word in enumerate(scoring.classes)}
         return np.array([value_of[scoring.preference[i]] for i in truths.argmax(axis=1)], np.intp)

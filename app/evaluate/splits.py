@@ -16,7 +16,7 @@ from petrilens.loader.folds import assign_folds
 from petrilens.loader.ontology.builtin import builtin_knowledge
 from petrilens.loader.training.classic import ClassicOptions
 from petrilens.loader.training.vocabulary import Vocabulary, phrase_of
-from petrilens.sources.extraction import build_reasoner
+from petrilens.reason.reasoning import build_reasoner
 from petrilens.train.features import FeatureExtractor, PhotoFeatures, PhotoMapper
 from petrilens.train.trainer import Trainer, TrainingExample, trainable_photos
 from petrilens.vision.siglip.text import embed_prompts

@@ -87,7 +87,9 @@ class Selection:
         """The truth of each word's concept in each region, as (regions, words)."""
         reasoner, concepts = self._reasoner_for(tuple(words))
         corrections = dict.fromkeys(photo.confirmed, True) | dict.fromkeys(photo.rejected, False)
-        return reasoner.region_truths(features, concepts, corrections)
+        return reasoner.region_truths(
+            reasoner.recognisers.from_regions(features), concepts, corrections
+        )
 
     def _build_reasoner(self, words: tuple[str, ...]) -> tuple[Reasoner, list[str]]:
         """A reasoner that knows the words, and the concept that each word names.

@@ -16,7 +16,7 @@ from petrilens.vision.io.formats import is_raw
 def find_photo(graph: Graph, photo: PhotoRef) -> str | None:
     """The id of the photo that a file holds now; for a file that is gone, the one that it held."""
     if isinstance(photo, PhotoId):
-        return photo.id if photos.how_seen(graph, [photo.id]) else None
+        return photo.id if photos.source_versions(graph, [photo.id]) else None
     path = real_path(Path(photo))
     text = path_to_text(path)
     known = files.known_files(graph, [text]).get(text)
@@ -31,7 +31,7 @@ def find_photo(graph: Graph, photo: PhotoRef) -> str | None:
 def photo_with_content(graph: Graph, path: Path) -> list[str]:
     """The photo with the file's bytes, or else those with its image data."""
     try:
-        if photos.how_seen(graph, [photo := photo_id(path)]):
+        if photos.source_versions(graph, [photo := photo_id(path)]):
             return [photo]
         return photos.with_pixels(graph, pixel_id(path))
     except UnreadablePhotoError:

@@ -9,6 +9,7 @@ from petrilens.files.identity import path_to_text, text_to_path
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import files, meta
 from petrilens.kb.store.transactions import Transaction
+from petrilens.workspace import Workspace
 
 _FILES_A_TRANSACTION = 2000
 
@@ -36,18 +37,19 @@ def outdated(marked: Iterable[tuple[str, bool]]) -> Iterator[tuple[str, bool]]:
     return ((path, not missing) for path, missing in marked if is_gone(path) != missing)
 
 
-def check_presence(graph: Graph, roots: Iterable[Path] | None = None) -> int:
+def check_presence(workspace: Workspace, roots: Iterable[Path] | None = None) -> int:
     """Correct the marks below `roots`, or everywhere. Returns how many files went missing."""
+    graph, names = workspace.graph, workspace.sources.file_properties()
     marked = files.files_under(graph, [""]) if roots is None else files_in(graph, roots)
     gone = 0
     for batch in batched(outdated(marked), _FILES_A_TRANSACTION):
-        graph.transact(lambda tx, batch=batch: _mark(tx, dict(batch)))  # type: ignore[misc]
+        graph.transact(lambda tx, batch=batch: _mark(tx, dict(batch), names))  # type: ignore[misc]
         gone += sum(missing for _, missing in batch)
     return gone
 
 
-def _mark(tx: Transaction, missing: dict[str, bool]) -> None:
+def _mark(tx: Transaction, missing: dict[str, bool], names: list[str]) -> None:
     meta.lock(tx)
     beside = dict(outdated(files.files_beside(tx, list(missing))))
-    if reworded := files.summarise(tx, files.mark(tx, missing | beside)):
+    if reworded := files.summarise(tx, files.mark(tx, missing | beside), names):
         meta.mark_stale(tx, photos=reworded)

@@ -12,13 +12,12 @@ from petrilens.files.presence import check_presence
 from petrilens.files.scanner import scan
 from petrilens.folders import cache_folder
 from petrilens.ingest import activity
-from petrilens.ingest.triage import Backlog, Gate, Tally, Wanted, changed_files
+from petrilens.ingest.triage import Backlog, ForgottenFilter, Plan, Tally, changed_files
 from petrilens.kb.store import forgotten, meta
 from petrilens.kb.store.transactions import Transaction
 from petrilens.parallel.runner import Runner
 from petrilens.reason.refresh import refresh
 from petrilens.results import Annotated
-from petrilens.vision.siglip.checkpoint import MODEL
 from petrilens.workspace import Workspace
 
 _BACKLOG_IN_MEMORY = 8 << 20
@@ -51,23 +50,24 @@ def annotate(
     exclude: Sequence[str] = (),
     scheduler: str | None = None,
 ) -> Annotated:
+    """Scan the paths, take in what changed, mark what is gone, and return the counts."""
     graph, tally = workspace.graph, Tally()
-    wanted = Wanted("classic" if classic else "default", MODEL, again)
+    plan = Plan.of(workspace.sources, "classic" if classic else "default", again=again)
     scanned = scan(paths, exclude, ignore=[workspace.folder, cache_folder()])
     roots = frozenset(map(real_path, paths))
-    gate = Gate(graph.transact(lambda tx: _still_forgotten(tx, roots)), roots)
+    kept_out = ForgottenFilter(graph.transact(lambda tx: _still_forgotten(tx, roots)), roots)
     with (
         activity.published(workspace.subfolder(activity.FOLDER), workspace.progress) as progress,
         SpooledTemporaryFile(_BACKLOG_IN_MEMORY, dir=str(workspace.folder)) as spool,
     ):
         backlog = Backlog(spool)
-        for changed in changed_files(graph, scanned, wanted, gate, tally, progress):
+        for changed in changed_files(graph, scanned, plan, kept_out, tally, progress):
             backlog.add(changed)
         if backlog.size:
             from petrilens.ingest.intake import Intake  # A run with nothing to do needs no vision.
 
-            Intake(workspace, wanted, gate, tally, progress).run(backlog, Runner(scheduler))
-    tally.missing = check_presence(graph, roots)
+            Intake(workspace, plan, kept_out, tally, progress).run(backlog, Runner(scheduler))
+    tally.missing = check_presence(workspace, roots)
     drop_replaced(workspace)
     if graph.transact(meta.peek).stale:
         refresh(workspace)
@@ -75,7 +75,7 @@ def annotate(
 
 
 def _still_forgotten(tx: Transaction, roots: frozenset[Path]) -> forgotten.Forgotten:
-    """Naming a forgotten path again takes the `forget` back."""
+    """What stays forgotten, now that these paths were named again."""
     marks, named = forgotten.Forgotten(tx), list(map(path_to_text, roots))
     if not marks.bars(named):
         return marks

@@ -1,4 +1,4 @@
-"""Committing what `annotate` found, in batches, while the next photos are being looked at."""
+"""Committing what `annotate` found, in batches, while the next photos are being extracted."""
 
 import time
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ from typing import Self
 from petrilens.files.presence import outdated
 from petrilens.kb.store import corrections, files, meta, photos
 from petrilens.kb.store.files import File
-from petrilens.kb.store.photos import NewPhoto
+from petrilens.kb.store.photos import NewPhoto, Records
 from petrilens.kb.store.transactions import Transaction
-from petrilens.reason.reasoning import Annotator, Forecast
+from petrilens.reason.annotator import Annotator, Precomputed
 
 FILES_A_TRANSACTION = 100
 """With more, Neo4j spends a third of its time collecting garbage."""
@@ -21,25 +21,35 @@ SECONDS_A_TRANSACTION = 3.0
 
 @dataclass
 class Batch:
-    """Photos that were seen, files to give to their photos, and paths that hold none any more."""
+    """Photos with new records, files to give to their photos, and paths that hold none any more."""
 
     photos: list[NewPhoto] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
     emptied: list[str] = field(default_factory=list)
     begun: float = field(default_factory=time.monotonic)
 
+    def records(self) -> dict[str, Records]:
+        """The records that each photo will have, if it is new and has one file."""
+        of_files = {file.photo: file.records for file in self.files}
+        return {
+            photo.id: Records(photo.versions, {**photo.properties, **of_files[photo.id]})
+            for photo in self.photos
+        }
 
-def commit(tx: Transaction, batch: Batch, annotator: Annotator, forecast: Forecast | None) -> None:
-    """Each photo arrives whole: its regions, its files and its annotations."""
+
+def commit(
+    tx: Transaction, batch: Batch, annotator: Annotator, precomputed: Precomputed | None
+) -> None:
+    """Write a batch. Each photo arrives whole: its records, its files and its annotations."""
     meta.lock(tx)
     photos.put_photos(tx, batch.photos)
     affected = files.link(tx, batch.files, batch.emptied)
     paths = [file.path for file in batch.files]
     affected |= files.mark(tx, dict(outdated(files.files_beside(tx, paths))))
-    reworded = files.summarise(tx, affected)
-    seen = [photo.id for photo in batch.photos]
-    annotator.annotate(tx, sorted(reworded.union(seen)), forecast)
-    if seen and (taught := corrections.corrected_concepts(tx, seen)):
+    changed = files.summarise(tx, affected, annotator.sources.file_properties())
+    extracted = [photo.id for photo in batch.photos]
+    annotator.annotate(tx, sorted(changed.union(extracted)), precomputed)
+    if extracted and (taught := corrections.corrected_concepts(tx, extracted)):
         meta.mark_stale(tx, concepts=taught)  # Their examples have new vectors.
 
 
@@ -82,10 +92,11 @@ class Committer:
             self._writing.result()
 
     def _flush(self) -> None:
-        forecast = self._annotator.forecast(self._batch.photos) if self._batch.photos else None
+        records = self._batch.records()
+        precomputed = self._annotator.precompute(records) if records else None
         self._wait()
         batch, self._batch = self._batch, Batch()
         if batch.files or batch.emptied:
             self._writing = self._writer.submit(
-                self._annotator.transact, lambda tx: commit(tx, batch, self._annotator, forecast)
+                self._annotator.transact, lambda tx: commit(tx, batch, self._annotator, precomputed)
             )

@@ -1,20 +1,20 @@
-"""Taking changed files into the library, with one look by the model for each new photo."""
+"""Taking changed files into the library, running each source at most once for each photo."""
 
 from collections import OrderedDict
 from collections.abc import Iterator
+from functools import partial
 from itertools import batched, chain
-from pathlib import Path
 
 from petrilens.errors import UnreadablePhotoError
 from petrilens.files.scanner import Skipped
 from petrilens.ingest.committer import Committer
-from petrilens.ingest.triage import Backlog, Gate, Identified, Tally, Wanted, identify
-from petrilens.kb.store.photos import NewPhoto, how_seen
+from petrilens.ingest.triage import Backlog, ForgottenFilter, Identified, Plan, Tally, identify
+from petrilens.kb.store.photos import NewPhoto, source_versions
 from petrilens.parallel.runner import Runner, in_threads
 from petrilens.progress import Progress
-from petrilens.reason.packing import pack_features, region_shapes
-from petrilens.reason.reasoning import Annotator
-from petrilens.sources.extraction import Observation, Observer
+from petrilens.reason.annotator import Annotator
+from petrilens.sources.extraction import Extractor, Job
+from petrilens.sources.registry import Sources
 from petrilens.vision.io.decoding import read_picture
 from petrilens.workspace import Workspace
 
@@ -25,84 +25,93 @@ _RECENT_PHOTOS = 50_000
 
 
 class Intake:
-    """One run over a backlog. Hashing, looking at what is unknown and committing overlap."""
+    """One run over a backlog. Hashing, extracting and committing overlap."""
 
     def __init__(
-        self, workspace: Workspace, wanted: Wanted, gate: Gate, tally: Tally, progress: Progress
+        self,
+        workspace: Workspace,
+        plan: Plan,
+        forgotten: ForgottenFilter,
+        tally: Tally,
+        progress: Progress,
     ) -> None:
         self._graph = workspace.graph
-        self._wanted, self._gate, self._tally, self._progress = wanted, gate, tally, progress
-        self._annotator = Annotator(workspace, appearance=wanted.setting == "default")
+        self._plan, self._forgotten, self._tally, self._progress = plan, forgotten, tally, progress
+        self._annotator = Annotator(workspace, appearance=plan.setting == "default")
         self._committer = Committer(self._annotator)
-        self._looking: dict[Path, str] = {}
         self._copies: dict[str, list[Identified]] = {}
         self._recent: OrderedDict[str, None] = OrderedDict()
         self._before, self._total = tally.files, 0
 
     def run(self, backlog: Backlog, runner: Runner) -> None:
+        """Commit every file of the backlog, or count it as skipped."""
         self._total = backlog.size
         with self._committer:
-            unknown = self._unknown(self._identified(backlog))
-            if (first := next(filter(self._decodes, unknown), None)) is None:
+            jobs = self._jobs(self._identified(backlog))
+            if (first := next(filter(self._decodes, jobs), None)) is None:
                 return
-            observer = Observer(self._wanted.setting, self._annotator.reasoning().reasoner)
-            if runner.scheduler is None:
-                observer.prepare(self._progress)
+            extractor = self._extractor(locally=runner.scheduler is None)
             self._report()
-            for path, result in runner.map(observer, chain([first], unknown)):
-                self._seen(path, result)
+            for job, result in runner.map(extractor, chain([first], jobs)):
+                self._finish(job, result)
+
+    def _extractor(self, *, locally: bool) -> Extractor:
+        recognisers = self._annotator.reasoning().reasoner.recognisers
+        sources = Sources(tuple(one.for_knowledge(recognisers) for one in self._plan.for_photos))
+        if locally:
+            for source in sources:
+                source.prepare(self._progress)
+        return Extractor(sources, self._plan.displaced)
 
     def _identified(self, backlog: Backlog) -> Iterator[Identified]:
-        for changed, result in in_threads(identify, backlog):
+        for changed, result in in_threads(partial(identify, self._plan.for_files), backlog):
             if isinstance(result, UnreadablePhotoError):
                 self._tally.skipped.append(Skipped(changed.found.path, str(result)))
                 if changed.known and changed.known.size != changed.found.size:
                     self._committer.add(emptied=[changed.known.path])
-            elif not result.known and self._gate.bars(
+            elif not result.known and self._forgotten.bars(
                 result.path, result.file.photo, result.pixel_id
             ):
                 self._tally.forgotten += 1
             else:
                 yield result
 
-    def _unknown(self, identified: Iterator[Identified]) -> Iterator[Path]:
-        """One file of each photo that needs a look. The others are only given to their photos."""
+    def _jobs(self, identified: Iterator[Identified]) -> Iterator[Job]:
+        """A job for each photo that lacks a record. Other files are only given to their photos."""
         for batch in batched(identified, _IDS_A_QUERY):
-            seen = how_seen(self._graph, [one.file.photo for one in batch])
+            versions = source_versions(self._graph, [one.file.photo for one in batch])
             for one in batch:
                 photo = one.file.photo
+                needed = self._plan.needed(versions.get(photo, {}))
                 if photo in self._copies:
                     self._copies[photo].append(one)
-                elif photo in self._recent or (
-                    photo in seen and self._wanted.is_met_by(*seen[photo])
-                ):
+                elif photo in self._recent or not needed:
                     self._link(one)
                 else:
-                    self._looking[one.path], self._copies[photo] = photo, [one]
-                    yield one.path
+                    self._copies[photo] = [one]
+                    yield Job(one.path, photo, one.pixel_id, frozenset(needed.versions()))
 
-    def _decodes(self, path: Path) -> bool:
-        """Tried before the model is loaded, so that a broken file alone does not load it."""
+    def _decodes(self, job: Job) -> bool:
+        """Whether the file is readable. Asked first, so that a broken one alone loads no model."""
         try:
-            read_picture(path)
+            read_picture(job.path)
         except UnreadablePhotoError as error:
-            self._seen(path, error)
+            self._finish(job, error)
             return False
         return True
 
-    def _seen(self, path: Path, result: Observation | UnreadablePhotoError) -> None:
-        photo = self._looking.pop(path)
-        first, *others = copies = self._copies.pop(photo)
+    def _finish(self, job: Job, result: NewPhoto | UnreadablePhotoError) -> None:
+        first, *others = copies = self._copies.pop(job.photo)
         if isinstance(result, UnreadablePhotoError):
             self._tally.skipped += [Skipped(one.path, str(result)) for one in copies]
             overwritten = [
-                one.file.path for one in copies if one.known and one.known.photo != photo
+                one.file.path for one in copies if one.known and one.known.photo != job.photo
             ]
             self._committer.add(emptied=overwritten)
         else:
-            self._committer.add([first.file], _new_photo(first, result))
+            self._committer.add([first.file], result)
             self._tally.added += 1
-            self._recent[photo] = None
+            self._recent[job.photo] = None
             if len(self._recent) > _RECENT_PHOTOS:
                 self._recent.popitem(last=False)
             for other in others:
@@ -117,15 +126,3 @@ class Intake:
 
     def _report(self) -> None:
         self._progress(_TASK, self._tally.files - self._before, self._total)
-
-
-def _new_photo(identified: Identified, seen: Observation) -> NewPhoto:
-    return NewPhoto(
-        identified.file.photo,
-        identified.pixel_id,
-        seen.width,
-        seen.height,
-        seen.taken.isoformat() if seen.taken else None,
-        pack_features(seen.features),
-        region_shapes(seen.features),
-    )

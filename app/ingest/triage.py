@@ -5,17 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import batched
 from pathlib import Path
-from typing import IO
+from typing import IO, Self
 
 from petrilens.files.identity import path_to_text, photo_id, pixel_id
 from petrilens.files.scanner import Found, Skipped
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store.files import File, KnownFile, known_files
 from petrilens.kb.store.forgotten import Forgotten
+from petrilens.kb.store.versions import Versions
 from petrilens.progress import Progress
 from petrilens.results import Annotated
+from petrilens.sources.extraction import file_records
+from petrilens.sources.registry import Sources
 from petrilens.vision.sight import Setting
-from petrilens.xmp.keywords import user_keywords
 
 _FILES_A_QUERY = 2000
 
@@ -43,16 +45,24 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """How the photos are to have been seen."""
+class Plan:
+    """The sources that one `annotate` runs, and those of the other setting, which it displaces."""
 
     setting: Setting
-    model: str
+    for_photos: Sources
+    for_files: Sources
+    displaced: Sources
     again: bool
 
-    def is_met_by(self, setting: str, model: str) -> bool:
-        same_model = setting == "classic" or model == self.model
-        return not self.again and setting == self.setting and same_model
+    @classmethod
+    def of(cls, sources: Sources, setting: Setting, *, again: bool = False) -> Self:
+        chosen = sources.in_setting(setting)
+        displaced = Sources(tuple(source for source in sources if source not in chosen))
+        return cls(setting, chosen.in_scope("photo"), chosen.in_scope("file"), displaced, again)
+
+    def needed(self, versions: Versions) -> Sources:
+        """The sources to run on a photo that has records of these versions."""
+        return self.for_photos if self.again else self.for_photos.outdated(versions)
 
 
 @dataclass(frozen=True)
@@ -65,7 +75,7 @@ class Changed:
 
 @dataclass(frozen=True)
 class Identified:
-    """A file with its hashes and keywords read."""
+    """A file with its hashes and its own records."""
 
     file: File
     pixel_id: str
@@ -73,7 +83,8 @@ class Identified:
     known: KnownFile | None
 
 
-def identify(changed: Changed) -> Identified:
+def identify(sources: Sources, changed: Changed) -> Identified:
+    """The file with its hashes, and with the records of the `sources` of its scope."""
     found = changed.found
     file = File(
         path_to_text(found.path),
@@ -81,13 +92,14 @@ def identify(changed: Changed) -> Identified:
         found.size,
         found.mtime_ns,
         found.sidecar_mtime_ns,
-        tuple(sorted(user_keywords(found.path))),
+        file_records(sources, found.path),
+        sources.versions(),
     )
     return Identified(file, pixel_id(found.path), found.path, changed.known)
 
 
 @dataclass(frozen=True)
-class Gate:
+class ForgottenFilter:
     """Keeps out what was forgotten, unless the user names it, or something inside it, again."""
 
     forgotten: Forgotten
@@ -121,19 +133,19 @@ class Backlog:
 def changed_files(
     graph: Graph,
     scanned: Iterable[Found | Skipped],
-    wanted: Wanted,
-    gate: Gate,
+    plan: Plan,
+    forgotten: ForgottenFilter,
     tally: Tally,
     progress: Progress,
 ) -> Iterator[Changed]:
-    """The files whose size, time, sidecar or setting is not as stored. The rest are counted."""
+    """The files whose size, time, sidecar or records are out of date. The rest are counted."""
     seen = 0
     for batch in batched(scanned, _FILES_A_QUERY):
         tally.skipped += [entry for entry in batch if isinstance(entry, Skipped)]
         for found, known in _with_known(graph, [one for one in batch if isinstance(one, Found)]):
-            if known and _is_unchanged(found, known, wanted):
+            if known and _is_unchanged(found, known, plan):
                 tally.unchanged += 1
-            elif not known and gate.bars(found.path):
+            elif not known and forgotten.bars(found.path):
                 tally.forgotten += 1
             else:
                 yield Changed(found, known)
@@ -148,7 +160,9 @@ def _with_known(graph: Graph, found: Sequence[Found]) -> list[tuple[Found, Known
     return [(one, known.get(path)) for one, path in zip(found, paths, strict=True)]
 
 
-def _is_unchanged(found: Found, known: KnownFile, wanted: Wanted) -> bool:
+def _is_unchanged(found: Found, known: KnownFile, plan: Plan) -> bool:
     now = (found.size, found.mtime_ns, found.sidecar_mtime_ns)
     then = (known.size, known.mtime_ns, known.sidecar_mtime_ns)
-    return now == then and wanted.is_met_by(known.setting, known.model)
+    return now == then and not (
+        plan.needed(known.versions) or plan.for_files.outdated(known.versions)
+    )

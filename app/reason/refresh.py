@@ -1,4 +1,4 @@
-"""Reasoning again from the stored regions: about every photo, or those that a change can reach."""
+"""Reasoning again from the stored records: about every photo, or those that a change can reach."""
 
 from collections.abc import Callable, Sequence
 from itertools import batched
@@ -16,11 +16,13 @@ from petrilens.workspace import Workspace
 _PHOTOS_A_TRANSACTION = 200
 _TASK = "Reasoning"
 
-_RIPPLE = 0.002
+_NEGLIGIBLE_CHANGE = 0.002
 """One concept moves most other truths of a photo by less than this, which is not worth a write."""
 
 
 def infer(workspace: Workspace) -> Inferred:
+    """Reason again about every photo, and return the counts."""
+
     def start(tx: Transaction) -> None:
         meta.mark_stale(tx, everything=True)
         corrections.follow_renames(tx)
@@ -41,6 +43,7 @@ def dormant_corrections(workspace: Workspace) -> dict[str, int]:
 
 
 def waiting(concept: str, corrections: int) -> str:
+    """The warning that a deleted concept still has corrections."""
     return (
         f"'{concept}' is no longer a concept. Its corrections ({corrections}) are kept, and count "
         "again once a concept has that name."
@@ -48,7 +51,7 @@ def waiting(concept: str, corrections: int) -> str:
 
 
 def refresh(workspace: Workspace) -> int:
-    """Do the inference that Meta records as owed. Returns how many photos changed."""
+    """Infer again what Meta records as stale, and return how many photos changed."""
     with workspace.lock("settle"):
         return _refresh(workspace)
 
@@ -73,8 +76,8 @@ def _refresh(workspace: Workspace) -> int:
     return changed
 
 
-def _sweep(workspace: Workspace, owed: Stale) -> int:
-    from petrilens.reason.reasoning import Annotator  # An empty library needs no reasoner.
+def _sweep(workspace: Workspace, stale: Stale) -> int:
+    from petrilens.reason.annotator import Annotator  # An empty library needs no reasoner.
 
     annotator = Annotator(workspace)
     annotator.reasoning()
@@ -82,23 +85,23 @@ def _sweep(workspace: Workspace, owed: Stale) -> int:
     def annotate(ids: Sequence[str], tolerance: float = annotations.TOLERANCE) -> int:
         return annotator.transact(lambda tx: annotator.annotate(tx, ids, tolerance=tolerance))
 
-    changed = sum(map(annotate, batched(sorted(owed.photos), _PHOTOS_A_TRANSACTION)))
-    if owed.everything:
+    changed = sum(map(annotate, batched(sorted(stale.photos), _PHOTOS_A_TRANSACTION)))
+    if stale.everything:
         return changed + _over_all_photos(workspace, annotate)
-    if not owed.concepts:
+    if not stale.concepts:
         return changed
-    holders = annotations.holders(workspace.graph, owed.concepts)
+    holders = annotations.holders(workspace.graph, stale.concepts)
 
     def annotate_reached(ids: Sequence[str]) -> int:
         others = [photo for photo in ids if photo not in holders]
-        reached = annotator.transact(lambda tx: annotator.reached(tx, others, owed.concepts))
-        return annotate([*holders.intersection(ids), *reached], _RIPPLE)
+        reached = annotator.transact(lambda tx: annotator.affected(tx, others, stale.concepts))
+        return annotate([*holders.intersection(ids), *reached], _NEGLIGIBLE_CHANGE)
 
     return changed + _over_all_photos(workspace, annotate_reached)
 
 
 def _over_all_photos(workspace: Workspace, work: Callable[[Sequence[str]], int]) -> int:
-    """In threads, so that Neo4j reads one page while another is reasoned about."""
+    """The sum of `work` over pages of ids. Neo4j reads one page while another is reasoned about."""
     total, done, changed = photos.count_photos(workspace.graph), 0, 0
     pages = batched(photos.all_ids(workspace.graph), _PHOTOS_A_TRANSACTION)
     workspace.progress(_TASK, 0, total)

@@ -1,96 +1,54 @@
-"""The work on one photo, from its file to its regions. The same code runs on threads and Dask."""
+"""Running sources on one photo. The same code runs in threads and on Dask."""
 
-import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
-from types import MappingProxyType
+from typing import Any
 
-from petrilens.errors import PetrilensError
-from petrilens.inference.findings import Examples
-from petrilens.inference.reasoner import Reasoner
-from petrilens.kb.knowledge import Knowledge
-from petrilens.progress import Progress, silent
-from petrilens.vision.io.decoding import read_picture
-from petrilens.vision.regions.grouping import draw_regions
-from petrilens.vision.regions.ncut import classic_regions
-from petrilens.vision.sight import PatchEmbeddings, RegionFeatures, Setting
-from petrilens.vision.siglip.encoder import ImageEncoder
-from petrilens.vision.siglip.text import embed_prompts
-
-_loading = threading.Lock()
-_encoders: list[ImageEncoder] = []
-
-
-def _encoder(progress: Progress = silent) -> ImageEncoder:
-    """The model, loaded once a process."""
-    with _loading:
-        if not _encoders:
-            _encoders.append(ImageEncoder(progress))
-        return _encoders[0]
-
-
-def build_reasoner(
-    knowledge: Knowledge,
-    examples: Mapping[str, Examples] = MappingProxyType({}),
-    *,
-    appearance: bool,
-    progress: Progress = silent,
-) -> Reasoner:
-    """Without `appearance` the concepts' looks are left out, and no model is needed."""
-    concepts = knowledge.concepts.values() if appearance else ()
-    looks = sorted({look for concept in concepts for look in concept.looks})
-    vectors = embed_prompts(looks, progress) if looks else ()
-    return Reasoner(knowledge, dict(zip(looks, vectors, strict=True)), examples)
+from petrilens.kb.store.photos import NewPhoto, RegionShape
+from petrilens.sources.contract import PhotoFile, Properties
+from petrilens.sources.registry import Sources
 
 
 @dataclass(frozen=True)
-class Observation:
-    features: RegionFeatures
-    width: int
-    height: int
-    taken: datetime | None
+class Job:
+    """One file of a photo, and the ids of the sources that are to run on it."""
+
+    path: Path
+    photo: str
+    pixel_id: str
+    sources: frozenset[str]
 
 
 @dataclass(frozen=True)
-class Embedder:
-    """Looks at a photo with the model alone."""
+class Extractor:
+    """Turns a job into a photo to commit. The records of `displaced` sources are removed."""
 
-    def prepare(self, progress: Progress = silent) -> None:
-        _encoder(progress)
+    sources: Sources
+    displaced: Sources
 
-    def __call__(self, path: Path) -> PatchEmbeddings:
-        return _encoder().embed(read_picture(path).pixels)
+    def __call__(self, job: Job) -> NewPhoto:
+        file = PhotoFile(job.path)
+        records = {one.id: one.extract(file) for one in self.sources if one.id in job.sources}
+        picture = file.picture
+        taken = picture.taken.isoformat() if picture.taken else None
+        facts = {"width": picture.width, "height": picture.height, "taken": taken}
+        return self.new_photo(job.photo, facts | {"pixel_id": job.pixel_id}, records)
+
+    def new_photo(self, photo: str, facts: Properties, records: Mapping[str, Any]) -> NewPhoto:
+        """A photo with its records, which are given by the ids of their sources, packed."""
+        ran = Sources(tuple(source for source in self.sources if source.id in records))
+        kept = {name for source in self.sources for name in source.properties}
+        properties = {n: None for one in self.displaced for n in one.properties if n not in kept}
+        regions: Sequence[RegionShape] | None = None
+        for source in ran:
+            properties |= source.pack(records[source.id])
+            regions = source.region_shapes(records[source.id]) or regions
+        displaced = [source.id for source in self.displaced]
+        return NewPhoto(photo, {**facts, **properties}, ran.versions(), displaced, regions)
 
 
-def see(embeddings: PatchEmbeddings, reasoner: Reasoner) -> RegionFeatures:
-    """Patches are scored first and grouped after, so that regions follow what is known."""
-    return draw_regions(embeddings, reasoner.patch_scores(embeddings), reasoner.stuff)
-
-
-@dataclass(frozen=True)
-class Observer:
-    """Sees a photo in one setting."""
-
-    setting: Setting
-    reasoner: Reasoner
-
-    def __post_init__(self) -> None:
-        if self.setting == "classic" and not self.reasoner.knows_classic:
-            raise PetrilensError(
-                "--classic recognises only what it was trained on, and nothing is trained; "
-                "run `petrilens load --classic DATASET` first"
-            )
-
-    def prepare(self, progress: Progress = silent) -> None:
-        if self.setting == "default":
-            _encoder(progress)
-
-    def __call__(self, path: Path) -> Observation:
-        picture = read_picture(path)
-        if self.setting == "classic":
-            features = classic_regions(picture.pixels)
-        else:
-            features = see(_encoder().embed(picture.pixels), self.reasoner)
-        return Observation(features, picture.width, picture.height, picture.taken)
+def file_records(sources: Sources, path: Path) -> Properties:
+    """The packed records of a file, from sources of the scope `file`."""
+    file = PhotoFile(path)
+    return {k: v for one in sources for k, v in one.pack(one.extract(file)).items()}

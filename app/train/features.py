@@ -9,10 +9,10 @@ from petrilens.loader.datasets.dataset import Dataset, DescribedPhoto, LabelledP
 from petrilens.loader.training.classic import described_features
 from petrilens.parallel.runner import Runner
 from petrilens.progress import Progress
-from petrilens.sources.extraction import Embedder
 from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.regions.ncut import classic_regions
 from petrilens.vision.sight import PatchEmbeddings, RegionFeatures
+from petrilens.vision.siglip.encoder import shared_encoder
 
 type PhotoFeatures = RegionFeatures | PatchEmbeddings
 """A classic photo's regions are final. In the default setting, knowledge draws them later."""
@@ -22,6 +22,11 @@ def check_setting(dataset: Dataset, classic: bool) -> None:
     """Refuse a table of descriptors in the default setting, which needs the photos."""
     if dataset.described and not classic:
         raise UsageError(f"{dataset.name} holds descriptors and no photos; add --classic")
+
+
+def embed_file(path: Path) -> PatchEmbeddings:
+    """The embeddings of the photo in a file."""
+    return shared_encoder().embed(read_picture(path).pixels)
 
 
 def _classic_regions(path: Path) -> RegionFeatures:
@@ -39,9 +44,8 @@ class FeatureExtractor:
         """The extractor of a setting. The default one prepares its model first."""
         if classic:
             return cls(_classic_regions)
-        embedder = Embedder()
-        embedder.prepare(progress)
-        return cls(embedder)
+        shared_encoder(progress)
+        return cls(embed_file)
 
     def __call__(self, photo: LabelledPhoto) -> PhotoFeatures:
         return (

@@ -3,7 +3,6 @@
 from petrilens.files.lookup import locate, not_in_library
 from petrilens.inference.reasoner import LAMBDA
 from petrilens.kb.store import photos
-from petrilens.reason.packing import unpack_features
 from petrilens.reason.reasoning import current_reasoning
 from petrilens.results import Explained, PhotoRef
 from petrilens.workspace import Workspace
@@ -12,12 +11,13 @@ _NOTICEABLE = 0.005
 
 
 def explain(workspace: Workspace, photo: PhotoRef, concept: str) -> Explained:
+    """The firings behind a concept's truth, by the knowledge as it is now."""
     found = locate(workspace.graph, photo)
     reasoning = current_reasoning(workspace)
-    name = reasoning.lexicon.require(concept)
+    name = reasoning.reasoner.recognisers.lexicon.require(concept)
     for stored in workspace.graph.transact(lambda tx: photos.read_photos(tx, [found])):
-        features, corrections = unpack_features(stored.features), reasoning.corrections(stored)
-        now = reasoning.reasoner.explain(features, corrections, name)
+        evidence = reasoning.evidence(stored.records)
+        now = reasoning.reasoner.explain(evidence, stored.corrections, name)
         then = next((one.truth for one in stored.annotations if one.concept == name), 0.0)
         stale = abs(max(now.truth, LAMBDA) - max(then, LAMBDA)) > _NOTICEABLE
         return Explained(name, float(now.truth), now.steps, now.missing, then, bool(stale))

@@ -13,8 +13,8 @@ from petrilens.kb.store import photos
 from petrilens.kb.store.knowledge import concept_kinds
 from petrilens.kb.store.photos import PhotoFacts, StoredPhoto
 from petrilens.kb.store.transactions import Transaction
-from petrilens.reason.packing import unpack_features
 from petrilens.results import Photo, PhotoRef, ShownAnnotation, ShownRegion
+from petrilens.sources.regions import stored_regions
 from petrilens.vision.sight import GRID, Pixels, RegionFeatures
 
 
@@ -25,7 +25,7 @@ def read_shown(
     facts = {one.id: one for one in photos.read_facts(tx, ids)}
     kinds = concept_kinds(tx, {one.concept for photo in stored for one in photo.annotations})
     photo_features = [
-        (photo, unpack_features(photo.features)) for photo in stored if photo.id in facts
+        (photo, stored_regions(photo.records.properties)) for photo in stored if photo.id in facts
     ]
     return [
         (_photo(photo, facts[photo.id], features, kinds, min_truth), features)

@@ -24,6 +24,8 @@ def most_salient(workspace: Workspace, photo: Photo, features: RegionFeatures, t
         names = [one.concept for one in found]
         vectors = embed_prompts(names, workspace.progress)
         reasoner = current_reasoning(workspace).reasoner
-        salience = reasoner.salience(features, found, list(map(keyword, names)), vectors)
+        salience = reasoner.recognisers.salience(
+            features, found, list(map(keyword, names)), vectors
+        )
         order = np.argsort(-salience, kind="stable")
     return replace(photo, annotations=tuple(photo.annotations[i] for i in order[:top]))

@@ -101,13 +101,16 @@ class Net:
         return Net(self.places, chosen, self.contradictions, self.threshold)
 
     def fire(self, marking: Floats, blocked: Flags | None = None) -> Floats:
-        """The truth of each place: its best path. A `blocked` place never holds a token."""
+        """(rows, places): each place's truth by its best path. A `blocked` one holds no token."""
         return self._fire(marking, blocked)
 
     def _fire(
         self, marking: Floats, blocked: Flags | None, causes: Indices | None = None
     ) -> Floats:
-        """Only a token that beats its place's best fires on, so the work follows the tokens."""
+        """The truths. `causes` is filled with the transition that gave each place its token.
+
+        Only a token that beats its place's best fires on, so the work follows the tokens.
+        """
         truths = np.array(marking, dtype=np.float32, order="C")
         if blocked is not None:
             truths[blocked] = 0
@@ -137,10 +140,13 @@ class Net:
         np.minimum.at(least, position, tokens[rows[position] + inputs])
         return least
 
-    def settle(self, marking: Floats, blocked: Flags | None = None) -> tuple[Floats, Flags]:
-        """Fire, and of two contradictory places block the weaker, with all that followed from it.
+    def fire_consistently(
+        self, marking: Floats, blocked: Flags | None = None
+    ) -> tuple[Floats, Flags]:
+        """The truths and the blocked places, both (rows, places), with no contradiction left.
 
-        Gives the truths, and the blocked places with the losers among them. Equals both stay.
+        Of two contradictory places the weaker is blocked, and all that followed from it goes.
+        Equals both stay.
         """
         blocked = np.zeros(marking.shape, dtype=bool) if blocked is None else blocked.copy()
         truths = self.fire(marking, blocked)
@@ -177,7 +183,7 @@ class Net:
         return [self.transitions[cause] for cause in order]
 
     def tree_sums(self, marking: Floats) -> Floats:
-        """Z: every marked place roots a recognition tree, and all nodes of all trees are summed.
+        """(rows, places): Z, the sum of all nodes of the trees that the marked places root.
 
         Trees grow by the transitions that have one input, and no branch visits a place twice.
         """
@@ -195,7 +201,7 @@ class Net:
         return self._tree_matrix
 
     def step_matrix(self) -> sparse.csr_array:
-        """The same for trees that end after one firing, without their roots; loops do fire."""
+        """The tree matrix for trees that end after one firing, less their roots. Loops fire."""
         roots, places, truths = self._arcs(np.arange(len(self.places)))
         return self._matrix(roots, places, truths)
 
@@ -217,7 +223,7 @@ class Net:
 
     @cached_property
     def _nodes(self) -> _Nodes:
-        """Grow all trees a level at a time. Each row of `branches` is the way to one node."""
+        """The nodes of all trees, grown by level. A row of `branches` is the way to one node."""
         branches = np.arange(len(self.places))[:, None]
         tokens = np.ones(len(self.places), dtype=np.float32)
         levels, count = [], 0

@@ -49,9 +49,9 @@ class Hierarchy:
         return np.asarray(np.maximum.reduceat(tokens.take(below, axis=1), starts, axis=1))
 
     def widest(self, choices: sparse.csr_array) -> tuple[Indices, Indices]:
-        """Groups the rows by the place with the most kinds among those that each marks.
+        """The place of each group, and the group of each row of the (rows, places) `choices`.
 
-        Gives the place of each group, and the group of each row.
+        Rows are grouped by the place with the most kinds among those that each marks.
         """
         breadth = self.kinds.sum(axis=0) + np.linspace(0, 0.5, len(self.places))
         widest = np.asarray((choices * breadth).argmax(axis=1) if choices.shape[0] else (), np.intp)

@@ -28,6 +28,7 @@ def attribute(descriptor: str) -> str:
 
 
 def nearest_level(measured: Floats, levels: Sequence[Value]) -> Indices:
+    """The index in `levels` of the centre that is nearest to each measured value."""
     centres = np.array([level.centre for level in levels])
     return np.asarray(np.abs(measured[:, None] - centres).argmin(axis=1))
 
@@ -39,7 +40,7 @@ def inverse_distance(measured: Floats, level: Value) -> Floats:
 
 
 def calibrate(sums: Floats, logit_scale: float) -> Floats:
-    """From each region's Z to its tokens, which keep their order and add up to 1."""
+    """(regions, classes): the softmax of each region's Z, whose tokens add up to 1."""
     return np.asarray(softmax(logit_scale * sums, axis=1), dtype=np.float32)
 
 
@@ -68,7 +69,7 @@ class Recognition:
         self._calibration = dict(training.calibration)
 
     def marking(self, descriptors: Floats) -> Floats:
-        """Each descriptor puts one weighted token on the place of its value."""
+        """(regions, places): one weighted token for each descriptor, on the place of its value."""
         marking = np.zeros((len(descriptors), len(self.net.places)), dtype=np.float32)
         for measured, levels in zip(descriptors.T, self._levels, strict=True):
             if levels:
@@ -80,11 +81,11 @@ class Recognition:
         return marking
 
     def first_sums(self, descriptors: Floats) -> Floats:
-        """Z over the classes, from the recognition trees of the descriptors alone."""
+        """(regions, classes): Z, from the recognition trees of the descriptors alone."""
         return self.net.tree_sums(self.marking(descriptors))[:, : len(self.classes)]
 
     def sums(self, features: RegionFeatures) -> Floats:
-        """Z, with the spatial sub-trees that a first pass over the other regions roots."""
+        """(regions, classes): Z, with the spatial sub-trees that the other regions root."""
         sums = self.first_sums(features.descriptors)
         if weight := self._calibration.get(CONTEXT_WEIGHT, 0.0):
             first_pass = calibrate(
@@ -94,6 +95,7 @@ class Recognition:
         return sums
 
     def tokens(self, features: RegionFeatures) -> Floats:
+        """(regions, classes): the calibrated tokens."""
         return calibrate(
             self.sums(features), self._calibration.get(LOGIT_SCALE, DEFAULT_LOGIT_SCALE)
         )

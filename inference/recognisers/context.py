@@ -13,7 +13,7 @@ MARGIN = 0.1
 
 
 def neighbours(features: RegionFeatures) -> Mapping[str, Flags]:
-    """For each spatial relation, whether region i stands in it to region j.
+    """For each spatial relation, (regions, regions): whether region i stands in it to region j.
 
     `is_on` is the paper's co-occurrence, so it holds between any two regions.
     """
@@ -64,5 +64,5 @@ class Context:
 
 
 def _marking(related: Flags, first_pass: Floats) -> Floats:
-    """Each region's root tokens: of the related regions' tokens on a class, the highest."""
+    """(regions, classes): the highest of the related regions' tokens on each class."""
     return np.asarray((related[:, :, None] * first_pass).max(axis=1, initial=0))

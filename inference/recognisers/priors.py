@@ -7,10 +7,10 @@ from petrilens.kb.knowledge import TRAINING_PREFIX, Knowledge
 from petrilens.vision.sight import Floats
 
 
-def layout_priors(knowledge: Knowledge, hierarchy: Hierarchy) -> tuple[Floats, Floats]:
-    """For each place: its lean, from −1 (low in a photo) to 1 (high), and how common it is.
+def spatial_priors(knowledge: Knowledge, hierarchy: Hierarchy) -> tuple[Floats, Floats]:
+    """Two (places,) priors: height, from −1 (low in a photo) to 1 (high), and frequency.
 
-    What is said to lie above many things leans upward, and so do its kinds. What many statements
+    What is said to lie above many things is likely high, and so do its kinds. What many statements
     place at all is the setting of many photos, so weaker evidence of it is already right.
     """
     sides = np.zeros((len(hierarchy.places), 2), np.float32)

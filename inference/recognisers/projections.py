@@ -11,13 +11,14 @@ MEASURED = [
     DESCRIPTORS.index(name)
     for name in ("size", "y", "l_mean", "a_mean", "b_mean", "l_std", "a_std", "b_std")
 ]
-"""The descriptors that a lens takes in. A single patch has them too."""
+"""The descriptors that a projection takes in. A single patch has them too."""
 
-FALLOFF = 1.6
+GAMMA = 1.6
 REGIONS_WEIGHT = 0.8
 
 
 def measures(descriptors: Floats) -> Floats:
+    """(regions, 8): the descriptors `MEASURED`, with their skew evened out."""
     chosen = descriptors[:, MEASURED]
     return np.hstack([np.log(chosen[:, :1]), chosen[:, 1:5], np.sqrt(chosen[:, 5:])])
 
@@ -37,16 +38,16 @@ class RegionProjection:
         return np.asarray(np.maximum(hidden, 0, out=hidden))
 
 
-def overview(photo: Floats, vectors: Floats, sizes: Floats) -> Floats:
-    """The photo's vector, which favours its subject, beside the mean of all that it shows."""
+def photo_feature_vector(photo: Floats, vectors: Floats, sizes: Floats) -> Floats:
+    """(2 × dimensions,): the photo's embedding, which favours its subject, and its regions'."""
     return unit(np.concatenate([photo, REGIONS_WEIGHT * unit(sizes @ vectors)]))
 
 
-def centred(overviews: NDArray[np.generic], centre: Floats) -> Floats:
-    """Their directions from the middle of a training set, where they differ the most."""
-    return unit(unit(overviews) - centre)
+def centred(photos: NDArray[np.generic], centre: Floats) -> Floats:
+    """Unit vectors from the mean of a training set, around which photos differ the most."""
+    return unit(unit(photos) - centre)
 
 
-def nearness(overviews: Floats, landmarks: Floats) -> Floats:
-    """The lens of keyword data: how near each photo lies to each of some training photos."""
-    return np.asarray(np.exp(FALLOFF * (overviews @ landmarks.T - 1)))
+def rbf_kernel(photos: Floats, landmarks: Floats) -> Floats:
+    """(photos, landmarks): the similarity of each photo to each of some training photos."""
+    return np.asarray(np.exp(GAMMA * (photos @ landmarks.T - 1)))

@@ -1,4 +1,4 @@
-"""Prototypes made from the concepts' words, and the recognition trees that they root."""
+"""Prototypes made from the concepts' prompts, and the recognition trees that they root."""
 
 from collections.abc import Collection, Mapping
 
@@ -15,16 +15,19 @@ PART_RIVALRY = 0.05
 
 
 class Prototypes:
-    """The looks of all concepts of some kinds. `owners` holds the place of each."""
+    """The embedded prompts of all concepts of some kinds.
+
+    `vectors` is (prototypes, dimensions), and `owners` holds the place of each prototype.
+    """
 
     def __init__(
-        self, hierarchy: Hierarchy, phrases: Mapping[str, Floats], kinds: Collection[str]
+        self, hierarchy: Hierarchy, prompts: Mapping[str, Floats], kinds: Collection[str]
     ) -> None:
         looks = [
-            (place, phrases[look])
+            (place, prompts[look])
             for place, concept in enumerate(hierarchy.concepts)
             for look in concept.looks
-            if concept.kind in kinds and look in phrases
+            if concept.kind in kinds and look in prompts
         ]
         self.owners = np.array([place for place, _ in looks], np.intp)
         self.vectors = np.array([vector for _, vector in looks], np.float32).reshape(-1, DIMENSIONS)
@@ -40,8 +43,9 @@ class Prototypes:
         self._trees_by_place = self.trees.T.tocsr()
 
     def shares(self, marking: Floats, outside: np.float32 | float = 0.0) -> Floats:
-        """Each class's Z as a share of its own and its rivals'. `outside` is one more rival.
+        """(rows, places): each class's Z as a share of its own and its rivals'.
 
+        `marking` is (rows, prototypes), and `outside` is one more rival.
         Z sums the trees: a token on a prototype reaches its concept and all that it is a kind of.
         Only concepts that exclude each other are rivals, so near-synonyms lose nothing.
         """

@@ -15,10 +15,12 @@ _CHUNK = 512
 
 
 def phrase_truths(photos: NDArray[np.int8], phrase: Floats) -> Floats:
+    """(photos,): the truth that each of the (photos, dimensions) embeddings fits a phrase."""
     return np.asarray(expit(PHRASE_SLOPE * (_cosines(photos, phrase) - PHRASE_MIDPOINT)))
 
 
 def photo_truths(photos: NDArray[np.int8], photo: NDArray[np.int8]) -> Floats:
+    """(photos,): the truth that each of the (photos, dimensions) embeddings is like a photo."""
     return np.asarray(expit(PHOTO_SLOPE * (_cosines(photos, unit(photo)) - PHOTO_MIDPOINT)))
 
 

@@ -12,26 +12,28 @@ TINY = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    """The evidence in one photo, with a column for each place.
+    """The tokens of one photo, with a column for each place. Nothing changes them in place.
 
-    `shares` is each class's share of a region's sum Z, and `regions` its calibration. `photo`
-    holds the tokens of the photo as a whole, and `looks` how much it looks like each scene.
+    `shares` (regions, places) is each class's share of a region's sum Z, and `regions` the truth
+    that it is calibrated to. `photo` (places,) holds the tokens of the photo as a whole, and
+    `scenes` (places,) how much it looks like each scene.
     """
 
     shares: Floats
     regions: Floats
     photo: Floats
-    looks: Floats
+    scenes: Floats
 
     @classmethod
     def none(cls, regions: int, places: int) -> Tokens:
+        """No token on any place."""
         shares, tokens = np.zeros((2, regions, places), np.float32)
         return cls(shares, tokens, np.zeros(places, np.float32), np.zeros(places, np.float32))
 
 
 @dataclass(frozen=True)
 class Curve:
-    """From a share of Z to a truth: how often such a share, on a region of that size, is right."""
+    """A logistic calibration: how often a share of Z, on a region of that size, is right."""
 
     slope: float
     offset: float
@@ -45,7 +47,7 @@ class Curve:
 
 
 def log_odds(shares: Floats) -> Floats:
-    """Kept finite at 0 and 1."""
+    """The log odds of each share, kept finite at 0 and 1."""
     return np.asarray(np.log((shares + TINY) / (1 + 100 * TINY - np.minimum(shares, 1))))
 
 
@@ -56,5 +58,5 @@ def exponentials(similarities: Floats) -> Floats:
 
 
 def column(features: RegionFeatures, descriptor: str) -> Floats:
-    """One descriptor of every region, as a column."""
+    """(regions, 1): one descriptor of every region."""
     return features.descriptors[:, [DESCRIPTORS.index(descriptor)]]

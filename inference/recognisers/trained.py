@@ -3,6 +3,7 @@
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -13,8 +14,8 @@ from petrilens.inference.recognisers.context import Context
 from petrilens.inference.recognisers.projections import (
     RegionProjection,
     centred,
-    nearness,
-    overview,
+    photo_feature_vector,
+    rbf_kernel,
 )
 from petrilens.inference.recognisers.tokens import Curve, Tokens, column
 from petrilens.kb.knowledge import Knowledge, Training, Value
@@ -26,11 +27,11 @@ HAS_APPEARANCE = "has_appearance"
 LOOK_IN = "#look@"
 """In a prototype's name, it stands between the label and the training set."""
 
-PLAIN = 2
-RARE_TELLS = 0.2
+SUBJECT_EXPONENT = 2
+RARITY_EXPONENT = 0.2
 FAMILIARITY_SLOPE = 100
 RULED_OUT = 1e-3
-"""Words rule a class out when they give it less than this share of its family's."""
+"""Zero-shot scores rule a class out when they give it less than this share of its family's."""
 
 
 class Trained(ABC):
@@ -67,44 +68,47 @@ class Trained(ABC):
         self._lacking = hierarchy.kinds[self._places].sum(axis=0) == 0
 
     def _familiarity(self, photo: Floats) -> tuple[float, float]:
-        """Whether the photo could be of the training set, and whether it is typical of it."""
+        """Two truths: that the photo could be of the training set, and that it is typical."""
         nearest = (self._anchors @ photo).max()
         bars = np.array([self._numbers["familiar"], self._numbers["typical"]])
         familiar, typical = expit(FAMILIARITY_SLOPE * (nearest - bars)).tolist()
         return familiar, typical
 
     def _not_ruled_out(self, shares: Floats, typical: float) -> Floats:
-        """A set with cows and no zebras calls a zebra a cow. On an odd photo, words may object."""
+        """(regions, classes): near 0 where zero-shot scores rule a class out on an atypical photo.
+
+        Without it, a set with cows and no zebras calls a zebra a cow.
+        """
         own, family = shares[:, self._places], self._hierarchy.lift(shares, self._heads)
         objection = family * RULED_OUT / (RULED_OUT + own / (family + 1e-9))
         return np.asarray(1 - (1 - typical) * objection)
 
-    def _say(self, photo: Floats, familiar: float, typical: float) -> Floats:
-        """The set's weight on each place, given the tokens that words put on the whole photo.
+    def _weights(self, photo: Floats, familiar: float, typical: float) -> Floats:
+        """(places,): the set's weight on each place, given the whole photo's zero-shot tokens.
 
         Where an odd photo is plainly of something that the set lacks, it keeps out of that family.
         """
         subject = (photo * self._lacking).argmax()
-        plain = (photo[subject] * self._lacking[subject]) ** PLAIN
+        certainty = (photo[subject] * self._lacking[subject]) ** SUBJECT_EXPONENT
         kin = self._families == self._families[subject]
-        return np.asarray(familiar * (1 - (1 - typical) * plain * kin), np.float32)
+        return np.asarray(familiar * (1 - (1 - typical) * certainty * kin), np.float32)
 
-    def _overrule(self, tokens: Floats, learnt: Floats, say: Floats) -> None:
-        """Put the learnt tokens on the classes. No kind of a class may then exceed it."""
+    def _blended(self, tokens: Floats, learnt: Floats, weights: Floats) -> Floats:
+        """`tokens`, moved toward the (..., classes) `learnt` ones. No kind exceeds its class."""
         owner, kind = self._kinds
         limits = np.ones(tokens.shape, np.float32)
         np.minimum.at(limits.T, kind, learnt.T[owner])
         wanted = np.minimum(tokens, limits)
         wanted[..., self._places] = learnt
-        tokens += say * (wanted - tokens)
+        return np.asarray(tokens + weights * (wanted - tokens), np.float32)
 
     @abstractmethod
-    def apply(self, tokens: Tokens, features: RegionFeatures) -> None:
-        """Correct the tokens that words gave."""
+    def corrected(self, tokens: Tokens, features: RegionFeatures) -> Tokens:
+        """The zero-shot tokens, blended with those that this training set gives."""
 
 
 class RegionTraining(Trained):
-    """Learnt from masks."""
+    """A training set with masks."""
 
     def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy, training: Training) -> None:
         super().__init__(knowledge, hierarchy, training)
@@ -119,9 +123,10 @@ class RegionTraining(Trained):
         return np.asarray(softmax(sums, axis=1)[:, self._rows] * self._truths)
 
     def patch_scores(self, patches: Floats, descriptors: Floats, photo: Floats) -> Floats:
+        """(patches, classes): each class's share, less on a photo unlike the training set."""
         return self._familiarity(photo)[0] * self._first_pass(patches, descriptors, photo)
 
-    def apply(self, tokens: Tokens, features: RegionFeatures) -> None:
+    def corrected(self, tokens: Tokens, features: RegionFeatures) -> Tokens:
         vectors = unit(features.vectors)
         familiar, typical = self._familiarity(vectors[0])
         shares = self._first_pass(vectors[1:], features.descriptors, vectors[0])
@@ -129,33 +134,43 @@ class RegionTraining(Trained):
             shares = with_context(shares, self._context.sums(features, shares), weight)
         shares *= self._not_ruled_out(tokens.shares, typical)
         learnt = self._curve(shares, column(features, "size"), self._priors[self._rows])
-        say = self._say(tokens.photo, familiar, typical)
-        self._overrule(tokens.shares, shares, say)
-        self._overrule(tokens.regions, learnt, say)
-        self._overrule(tokens.photo, learnt.max(axis=0), say)
-        tokens.photo[self._places] *= 1 - say[self._places]
+        weights = self._weights(tokens.photo, familiar, typical)
+        photo = self._blended(tokens.photo, learnt.max(axis=0), weights)
+        photo[self._places] *= 1 - weights[self._places]
+        return Tokens(
+            self._blended(tokens.shares, shares, weights),
+            self._blended(tokens.regions, learnt, weights),
+            photo,
+            tokens.scenes,
+        )
 
 
 class KeywordTraining(Trained):
-    """Learnt from words for whole photos. Where a class lies is still left to its looks."""
+    """A training set with words for whole photos. Its prompts still say where a class lies."""
 
     def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy, training: Training) -> None:
         super().__init__(knowledge, hierarchy, training)
         self._landmarks = centred(self._arrays["landmarks"], self._arrays["centre"])
 
     def _learnt(self, vectors: Floats, sizes: Floats) -> Floats:
-        seen = centred(overview(vectors[0], vectors[1:], sizes[:, 0]), self._arrays["centre"])
-        sums = self._vectors[:, :-DIMENSIONS] @ nearness(seen, self._landmarks) + self._biases
+        centred_photo = centred(
+            photo_feature_vector(vectors[0], vectors[1:], sizes[:, 0]), self._arrays["centre"]
+        )
+        sums = (
+            self._vectors[:, :-DIMENSIONS] @ rbf_kernel(centred_photo, self._landmarks)
+            + self._biases
+        )
         similarity = self._vectors[:, -DIMENSIONS:] @ vectors[0]
         odds = keyword_terms(sums, similarity) @ self._arrays["factors"] + self._priors
         return np.asarray(expit(odds)[self._rows] * self._truths)
 
-    def weigh(
+    def salience(
         self, salience: Floats, places: Indices, words: Sequence[str], features: RegionFeatures
-    ) -> None:
-        """A keyword tells by its own token, not by its kinds', and the more the rarer it is."""
+    ) -> Floats:
+        """`salience`, with each keyword's replaced by its own token, weighted by its rarity."""
+        salience = salience.copy()
         vectors = unit(features.vectors)
-        rarity = self._arrays["frequencies"][self._rows] ** -RARE_TELLS
+        rarity = self._arrays["frequencies"][self._rows] ** -RARITY_EXPONENT
         learnt = self._learnt(vectors, column(features, "size")) * rarity
         best = self._best_by_place(learnt)
         familiar, _ = self._familiarity(vectors[0])
@@ -163,34 +178,40 @@ class KeywordTraining(Trained):
             if place in self._places:
                 own = learnt[self._labels[word]] if word in self._labels else best[place]
                 salience[number] += familiar * (own - salience[number])
+        return salience
 
     def _best_by_place(self, learnt: Floats) -> Floats:
         best = np.zeros(len(self._hierarchy.places), np.float32)
         np.maximum.at(best, self._places, learnt)
         return best
 
-    def apply(self, tokens: Tokens, features: RegionFeatures) -> None:
+    def corrected(self, tokens: Tokens, features: RegionFeatures) -> Tokens:
         vectors = unit(features.vectors)
         familiar, typical = self._familiarity(vectors[0])
         learnt = self._best_by_place(self._learnt(vectors, column(features, "size")))[self._places]
         learnt *= self._not_ruled_out(tokens.shares, typical).min(axis=0)
         best = np.maximum(tokens.regions.max(axis=0), 1e-9)
-        lowered = best.copy()
-        say = self._say(tokens.photo, familiar, typical)
-        self._overrule(lowered, learnt, say)
-        tokens.regions[:] *= np.minimum(lowered / best, 1)
-        self._overrule(tokens.photo, learnt, say)
+        weights = self._weights(tokens.photo, familiar, typical)
+        lowered = self._blended(best, learnt, weights)
+        return replace(
+            tokens,
+            regions=tokens.regions * np.minimum(lowered / best, 1),
+            photo=self._blended(tokens.photo, learnt, weights),
+        )
 
 
 def with_context(first_pass: Floats, sub_trees: Floats, weight: float) -> Floats:
-    """The spatial sub-trees add to the logarithm of Z: they tip a balance and create no class."""
+    """(regions, classes): the shares after the spatial sub-trees are added to the logarithm of Z.
+
+    So context tips a balance, and creates no class.
+    """
     shares = first_pass * np.exp(weight * sub_trees)
     total = np.maximum(shares.sum(axis=1, keepdims=True), 1e-12)
     return np.asarray(shares * first_pass.sum(axis=1, keepdims=True) / total)
 
 
 def keyword_terms(sums: Floats, similarity: Floats) -> Floats:
-    """What a keyword's token is calibrated on: its Z, and the photo's likeness to the word."""
+    """(..., 3): what a keyword's token is calibrated on: log Z, Z and the zero-shot cosine."""
     return np.stack([np.log(np.maximum(sums, 0) + 0.02), sums, similarity], axis=-1)
 
 
@@ -199,7 +220,7 @@ def _prototypes(knowledge: Knowledge, training: Training) -> list[Value]:
 
 
 def trained_recognisers(knowledge: Knowledge, hierarchy: Hierarchy) -> list[Trained]:
-    """One for each training set that was seen by the current model and still has a class."""
+    """A recogniser for each training set of the default setting that still has a class."""
     kinds: Mapping[bool, type[Trained]] = {True: RegionTraining, False: KeywordTraining}
     recognisers = [
         kinds["context_weight" in dict(training.calibration)](knowledge, hierarchy, training)

@@ -45,9 +45,9 @@ def corrected_concepts(tx: Transaction, ids: Sequence[str]) -> list[str]:
     return column(tx, "corrections/on_photos", ids=ids)
 
 
-def example_vectors(tx: Transaction) -> dict[tuple[str, str, bool], tuple[bytes, ...]]:
-    """The corrected photos' vectors by model, concept and verdict; each image counts once."""
-    found: dict[tuple[str, str, bool], dict[str, bytes]] = {}
-    for concept, holds, pixel_id, model, vector in run(tx, "corrections/examples"):
-        found.setdefault((model, concept, holds), {}).setdefault(pixel_id, bytes(vector))
+def example_vectors(tx: Transaction) -> dict[tuple[str, bool], tuple[bytes, ...]]:
+    """The corrected photos' vectors by concept and verdict; each image counts once."""
+    found: dict[tuple[str, bool], dict[str, bytes]] = {}
+    for concept, holds, pixel_id, vector in run(tx, "corrections/examples"):
+        found.setdefault((concept, holds), {}).setdefault(pixel_id, bytes(vector))
     return {key: tuple(vectors.values()) for key, vectors in found.items()}

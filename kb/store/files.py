@@ -1,28 +1,33 @@
 """Where the photos lie. A File node is one path, with what tells whether it has changed."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from petrilens.cypher import statement
 from petrilens.kb.server.connection import Graph
+from petrilens.kb.store import versions
 from petrilens.kb.store.transactions import Transaction, column, run, run_rows
+from petrilens.kb.store.versions import Versions
+
+_STAT = ("path", "size", "mtime_ns", "sidecar_mtime_ns")
 
 
 @dataclass(frozen=True, slots=True)
 class File:
-    """A file that holds a photo, and the keywords that the user gave it in other programs."""
+    """A file that holds a photo, and the `records` of the file itself: lists of text, by name."""
 
     path: str
     photo: str
     size: int
     mtime_ns: int
     sidecar_mtime_ns: int
-    keywords: tuple[str, ...]
+    records: Mapping[str, Sequence[str]]
+    versions: Versions
 
 
 @dataclass(frozen=True, slots=True)
 class KnownFile:
-    """A file as it was last read, and how its photo was seen."""
+    """A file as it was last read, and the versions of its records and its photo's."""
 
     path: str
     size: int
@@ -30,13 +35,17 @@ class KnownFile:
     sidecar_mtime_ns: int
     missing: bool
     photo: str
-    setting: str
-    model: str
+    versions: Versions
 
 
 def known_files(graph: Graph, paths: Sequence[str]) -> dict[str, KnownFile]:
     rows = graph.read(statement("files/read"), paths=paths)[0]["files"]
-    return {row[0]: KnownFile(*row) for row in rows}
+    return {
+        path: KnownFile(
+            path, size, mtime, sidecar_mtime, missing, photo, versions.unpacked(sources)
+        )
+        for path, size, mtime, sidecar_mtime, missing, photo, sources in rows
+    }
 
 
 def files_under(graph: Graph, prefixes: Sequence[str]) -> Iterator[tuple[str, bool]]:
@@ -56,8 +65,14 @@ def link(tx: Transaction, files: Sequence[File], emptied: Sequence[str] = ()) ->
     This and `mark` return the photos that they affect, for `summarise`.
     """
     losers = column(tx, "files/unlink", paths=[*emptied, *(file.path for file in files)])
-    winners = run_rows(tx, "files/link", [asdict(file) for file in files])
+    winners = run_rows(tx, "files/link", [_row(file) for file in files])
     return {*losers, *(row["id"] for row in winners)}
+
+
+def _row(file: File) -> dict[str, object]:
+    properties = {name: getattr(file, name) for name in _STAT}
+    properties |= {**file.records, "sources": versions.packed(file.versions), "missing": False}
+    return {"photo": file.photo, "properties": properties}
 
 
 def mark(tx: Transaction, missing: Mapping[str, bool]) -> set[str]:
@@ -65,30 +80,30 @@ def mark(tx: Transaction, missing: Mapping[str, bool]) -> set[str]:
     return {row["id"] for row in run_rows(tx, "files/mark", rows)}
 
 
-def summarise(tx: Transaction, ids: Iterable[str]) -> set[str]:
-    """Bring photos' `paths`, `missing` and `keywords` in line with their files.
+def summarise(tx: Transaction, ids: Iterable[str], names: Sequence[str]) -> set[str]:
+    """Bring photos' `paths`, `missing` and the lists `names` in line with their files.
 
     A missing file is dropped if its photo lies elsewhere too: that is what a move looks like.
-    Returns the photos whose keywords changed.
+    Returns the photos whose lists changed.
     """
-    rows, moved, reworded = [], [], set()
-    for photo, old_keywords, last_path, files in run(tx, "files/of_photos", ids=sorted(ids)):
+    rows, moved, changed = [], [], set()
+    for photo, last_path, old, files in run(tx, "files/of_photos", ids=sorted(ids), names=names):
         present = [file for file in files if not file["missing"]]
         moved += [file["path"] for file in files if present and file["missing"]]
         kept = present or files
-        keywords = sorted({keyword for file in kept for keyword in file["keywords"]})
-        if keywords != (old_keywords or []):
-            reworded.add(photo)
+        lists = [sorted({t for file in kept for t in file.get(name, ())}) or None for name in names]
+        if lists != old:
+            changed.add(photo)
         rows.append(
             {
                 "id": photo,
                 "paths": sorted(file["path"] for file in kept),
                 "missing": not present,
-                "keywords": keywords or None,
+                "lists": dict(zip(names, lists, strict=True)),
                 "last_path": None if kept else last_path,
             }
         )
     if moved:
         run(tx, "files/unlink", paths=moved)
     run_rows(tx, "files/summarise", rows)
-    return reworded
+    return changed

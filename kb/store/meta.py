@@ -10,18 +10,25 @@ from petrilens.errors import DatabaseError
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store.transactions import Transaction, run
 
-FORMAT = 2
+FORMAT = 3
 
 _SCHEMA = ("meta", "id", "name", "path", "pixel_id", "annotations")
 
 
 def _replace_annotation_indexes(graph: Graph) -> None:
     for name in ("petrilens_concept_truth", "petrilens_photo_concept"):
-        graph.write(statement("schema/drop_index"), name=name)
+        graph.write(statement("migrations/drop_index"), name=name)
     create_schema(graph)
 
 
-MIGRATIONS: Mapping[int, Callable[[Graph], None]] = {1: _replace_annotation_indexes}
+def _record_sources(graph: Graph) -> None:
+    graph.autocommit(statement("migrations/record_sources"))
+
+
+MIGRATIONS: Mapping[int, Callable[[Graph], None]] = {
+    1: _replace_annotation_indexes,
+    2: _record_sources,
+}
 """`MIGRATIONS[n]` turns format n into n + 1. It is run again if it was interrupted."""
 
 

@@ -2,43 +2,48 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from petrilens.cypher import statement
 from petrilens.kb.server.connection import Graph
-from petrilens.kb.store import corrections, journal, meta
+from petrilens.kb.store import corrections, journal, meta, versions
 from petrilens.kb.store.transactions import Transaction, column, run, run_rows
+from petrilens.kb.store.versions import Versions
 
 _IDS_A_QUERY = 5000
 
 
-@dataclass(frozen=True)
-class PackedFeatures:
-    """A sight as stored. `layout` holds the label raster and the regions' descriptors."""
+class Records(NamedTuple):
+    """A photo's properties, among which are its sources' records, and the versions of these."""
 
-    setting: str
-    model: str
-    vector: bytes | None
-    region_vectors: bytes | None
-    layout: bytes | None = None
+    versions: Versions
+    properties: Mapping[str, Any]
+
+
+class RegionShape(NamedTuple):
+    """A region's compressed mask and its descriptors, for people who query the graph."""
+
+    mask: bytes
+    descriptors: Sequence[float]
 
 
 @dataclass(frozen=True)
 class NewPhoto:
-    """A photo that was just seen. `regions` are each region's mask and descriptors."""
+    """What sources just extracted of a photo. A property that is None is removed.
+
+    `displaced` are the ids of sources whose records go. Without `regions`, the stored ones stay.
+    """
 
     id: str
-    pixel_id: str
-    width: int
-    height: int
-    taken: str | None
-    features: PackedFeatures
-    regions: Sequence[tuple[bytes, Sequence[float]]]
+    properties: Mapping[str, Any]
+    versions: Versions
+    displaced: Sequence[str] = ()
+    regions: Sequence[RegionShape] | None = None
 
 
 @dataclass(frozen=True)
 class PhotoFacts:
-    """What is known of a photo beside its looks. `last_path` is set only when `paths` is empty."""
+    """What is known of a photo beside its records. `last_path` is set only when `paths` is empty."""
 
     id: str
     pixel_id: str
@@ -68,45 +73,44 @@ class StoredPhoto:
 
     id: str
     stamp: int
-    features: PackedFeatures
-    keywords: Sequence[str]
+    records: Records
     corrections: Mapping[str, bool]
     regions: Sequence[tuple[str | None, float | None]]
     annotations: Sequence[StoredAnnotation]
 
 
 def put_photos(tx: Transaction, photos: Sequence[NewPhoto]) -> None:
-    """Add photos, or replace their sights. Files, corrections and annotations stay."""
+    """Add photos, or replace some of their records. Files, corrections and annotations stay."""
     if not photos:
         return
-    run_rows(tx, "photos/put", [_properties(photo) for photo in photos])
-    run_rows(tx, "photos/create_regions", [_regions(photo) for photo in photos])
+    run_rows(tx, "photos/put", [_row(photo) for photo in photos])
+    run_rows(tx, "photos/create_regions", [_regions(photo) for photo in photos if photo.regions])
     corrections.inherit(tx, [photo.id for photo in photos])
     meta.photos_changed(tx)
 
 
-def _properties(photo: NewPhoto) -> dict[str, object]:
-    own = {name: getattr(photo, name) for name in ("id", "pixel_id", "width", "height", "taken")}
-    return own | vars(photo.features)
+def _row(photo: NewPhoto) -> dict[str, object]:
+    return {
+        "id": photo.id,
+        "properties": photo.properties,
+        "sources": versions.packed(photo.versions),
+        "replaced": [*photo.versions, *photo.displaced],
+        "redrawn": photo.regions is not None,
+    }
 
 
 def _regions(photo: NewPhoto) -> dict[str, object]:
-    regions = [
-        {"index": index, "mask": mask, "descriptors": descriptors}
-        for index, (mask, descriptors) in enumerate(photo.regions)
-    ]
-    return {"id": photo.id, "regions": regions}
+    shapes = enumerate(photo.regions or ())
+    return {"id": photo.id, "regions": [{"index": i, **shape._asdict()} for i, shape in shapes]}
 
 
 def read_photos(tx: Transaction, ids: Sequence[str]) -> list[StoredPhoto]:
+    """Those of the photos that the library has, with all that inference reads and writes."""
     return [
         StoredPhoto(
-            row["id"],
-            row["stamp"],
-            PackedFeatures(
-                row["setting"], row["model"], row["vector"], row["region_vectors"], row["layout"]
-            ),
-            row["keywords"] or (),
+            row["properties"]["id"],
+            row["properties"]["stamp"],
+            _records(row["properties"]),
             dict(row["corrections"]),
             [(label, truth) for _, label, truth in sorted(row["regions"])],
             [StoredAnnotation(*values) for values in row["annotations"]],
@@ -115,15 +119,14 @@ def read_photos(tx: Transaction, ids: Sequence[str]) -> list[StoredPhoto]:
     ]
 
 
-def read_vectors(
-    tx: Transaction, ids: Sequence[str]
-) -> list[tuple[str, PackedFeatures, list[str]]]:
-    """Each photo's id, vectors and keywords: much less to read than all of it."""
-    [rows] = column(tx, "photos/vectors", ids=ids)
-    return [
-        (photo, PackedFeatures(setting, model, vector, regions), keywords or [])
-        for photo, setting, model, vector, regions, keywords in rows
-    ]
+def read_records(tx: Transaction, ids: Sequence[str]) -> dict[str, Records]:
+    """Each photo's records alone, by its id: much less to read than with its annotations."""
+    [rows] = column(tx, "photos/records", ids=ids)
+    return {properties["id"]: _records(properties) for properties in rows}
+
+
+def _records(properties: Mapping[str, Any]) -> Records:
+    return Records(versions.unpacked(properties.get("sources")), properties)
 
 
 def read_facts(tx: Transaction, ids: Sequence[str]) -> list[PhotoFacts]:
@@ -132,14 +135,14 @@ def read_facts(tx: Transaction, ids: Sequence[str]) -> list[PhotoFacts]:
     ]
 
 
-def how_seen(graph: Graph, ids: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """The setting and the model of those of the photos that the library has."""
-    rows = graph.read(statement("photos/seen"), ids=ids)
-    return {row["id"]: (row["setting"], row["model"]) for row in rows}
+def source_versions(graph: Graph, ids: Sequence[str]) -> dict[str, Versions]:
+    """The versions of the records of those of the photos that the library has, by their ids."""
+    rows = graph.read(statement("photos/versions"), ids=ids)
+    return {row["id"]: versions.unpacked(row["sources"]) for row in rows}
 
 
 def all_ids(graph: Graph) -> Iterator[str]:
-    """Page by page, so that no transaction stays open while the photos are worked on."""
+    """Every photo's id, read page by page so that no transaction stays open meanwhile."""
     after = ""
     while ids := graph.read(statement("photos/ids"), after=after, limit=_IDS_A_QUERY)[0]["ids"]:
         yield from ids
@@ -155,6 +158,7 @@ def missing_ids(graph: Graph) -> list[str]:
 
 
 def any_with_appearance(tx: Transaction) -> bool:
+    """Whether any photo has embeddings, so that reasoning needs the model."""
     return bool(run(tx, "photos/any_with_appearance"))
 
 
@@ -169,7 +173,7 @@ def replaced(tx: Transaction) -> list[tuple[str, str, bool]]:
 
 
 def delete_photos(tx: Transaction, ids: Sequence[str]) -> None:
-    """Remove photos with all that hangs on them. Concepts that lose examples are unsettled."""
+    """Remove photos with all that hangs on them. Concepts that lose examples become stale."""
     if not ids:
         return
     if concepts := corrections.corrected_concepts(tx, ids):
@@ -180,6 +184,7 @@ def delete_photos(tx: Transaction, ids: Sequence[str]) -> None:
 
 
 def with_pixels(graph: Graph, pixel_id: str) -> list[str]:
+    """The ids of the photos with this image data, those that are missing last."""
     return [row["id"] for row in graph.read(statement("photos/with_pixels"), pixel_id=pixel_id)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 
-from petrilens.inference.recognisers.projections import centred, nearness
+from petrilens.inference.recognisers.projections import centred, rbf_kernel
 from petrilens.inference.recognisers.trained import keyword_terms
 from petrilens.loader.training.logistic import fit_logistic
 from petrilens.loader.training.photos import (
@@ -35,11 +35,11 @@ def fit_keywords(
     few.
     """
     present = label_matrix([photo.labels for photo in photos], classes)
-    overviews = np.array([photo.overview for photo in photos])
-    stored = overviews[evenly_spaced(len(photos), MAX_LANDMARKS)]
+    feature_vectors = np.array([photo.feature_vector for photo in photos])
+    stored = feature_vectors[evenly_spaced(len(photos), MAX_LANDMARKS)]
     # A single photo would lie right on the centre, and have no direction from it.
-    centre = unit(overviews).sum(axis=0) / (len(photos) + 10)
-    directions, landmarks = centred(overviews, centre), centred(stored, centre)
+    centre = unit(feature_vectors).sum(axis=0) / (len(photos) + 10)
+    directions, landmarks = centred(feature_vectors, centre), centred(stored, centre)
     validation = evenly_spaced(len(photos), max(CALIBRATION_PAIRS // len(classes), 1))
     weights, leave_one_out = _kernel_ridge(
         directions, landmarks, present.astype(np.float32), validation
@@ -87,9 +87,9 @@ def _kernel_ridge(
     def chunks(rows: Floats) -> Iterator[tuple[slice, Doubles]]:
         for start in range(0, len(rows), CHUNK):
             part = slice(start, start + CHUNK)
-            yield part, nearness(rows[part], landmarks).astype(np.float64)
+            yield part, rbf_kernel(rows[part], landmarks).astype(np.float64)
 
-    system = RIDGE * nearness(landmarks, landmarks).astype(np.float64)
+    system = RIDGE * rbf_kernel(landmarks, landmarks).astype(np.float64)
     system[np.diag_indices_from(system)] += 1e-3  # Copies of a photo make it singular.
     moments = np.zeros((len(landmarks), targets.shape[1]))
     for part, kernel in chunks(directions):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from petrilens.inference.recognisers.projections import overview
+from petrilens.inference.recognisers.projections import photo_feature_vector
 from petrilens.loader.datasets.dataset import Mask
 from petrilens.vision.sight import GRID, Floats, PatchEmbeddings, quantise, unit
 
@@ -19,13 +19,13 @@ KEPT_SIDE = 2 * GRID
 class TrainingPhoto:
     """One photo's features and labels: about 2 KB with keywords alone, and 200 KB with a mask.
 
-    `labels` holds the concept of each of the photo's words. `vector` is (DIMENSIONS,), `overview`
+    `labels` holds the concept of each of the photo's words. `vector` is (DIMENSIONS,), `feature_vector`
     (2 × DIMENSIONS,) and `mask` (GRID, GRID). `embeddings` are kept only with a mask.
     """
 
     labels: Mapping[str, str]
     vector: NDArray[np.int8]
-    overview: NDArray[np.int8]
+    feature_vector: NDArray[np.int8]
     embeddings: PatchEmbeddings | None
     mask: Mask | None
 
@@ -40,7 +40,9 @@ class TrainingPhoto:
         """The photo with its pixels and its mask (height, width) reduced to what training needs."""
         patches = unit(embeddings.patches)
         summary = quantise(
-            overview(unit(embeddings.vector), patches, np.ones(len(patches), np.float32))
+            photo_feature_vector(
+                unit(embeddings.vector), patches, np.ones(len(patches), np.float32)
+            )
         )
         if mask is None:
             return cls(labels, embeddings.vector, summary, None, None)

@@ -34,7 +34,7 @@ concepts:
   safari: {kind: scene, looks: [], when: [{all: [wild cat, grass], truth: 0.8}]}
 """
 THINGS = ("lion", "tiger", "cow", "grass", "sky", "car", "taxi", "jeep")
-PHRASES = dict(zip(THINGS, np.eye(DIMENSIONS, dtype=np.float32), strict=False))
+PROMPTS = dict(zip(THINGS, np.eye(DIMENSIONS, dtype=np.float32), strict=False))
 
 
 @pytest.fixture(scope="module")
@@ -46,21 +46,25 @@ def knowledge(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def reasoner(knowledge):
-    return Reasoner(knowledge, PHRASES)
+    return Reasoner(knowledge, PROMPTS)
 
 
 def photo(*bands):
     """Bands from top to bottom. The photo as a whole looks like the first."""
     names = np.array(bands)[np.arange(SIDE) * len(bands) // SIDE].repeat(SIDE)
-    patches = quantise(np.array([PHRASES[name] for name in names]))
+    patches = quantise(np.array([PROMPTS[name] for name in names]))
     labels = (np.arange(SIDE) * len(bands) // SIDE).repeat(GRID // SIDE)[:, None].repeat(GRID, 1)
     embeddings = PatchEmbeddings(np.zeros((GRID, GRID, 3), np.uint8), patches[0], patches)
     return region_features(embeddings, sample_colours(embeddings.pixels), labels.astype(np.uint8))
 
 
+def evidence(reasoner, features):
+    return reasoner.recognisers.from_regions(features)
+
+
 def truths(reasoner, features, corrections=None):
-    (reading,) = reasoner.read([features], [corrections or {}])
-    return {annotation.concept: annotation.truth for annotation in reading.annotations}
+    (result,) = reasoner.annotate([evidence(reasoner, features)], [corrections or {}])
+    return {annotation.concept: annotation.truth for annotation in result.annotations}
 
 
 def test_a_scene_needs_all_its_inputs(reasoner):
@@ -72,9 +76,9 @@ def test_a_scene_needs_all_its_inputs(reasoner):
 
 
 def test_a_concept_lies_where_its_regions_do(reasoner):
-    (reading,) = reasoner.read([photo("sky", "lion")])
-    found = {annotation.concept: annotation for annotation in reading.annotations}
-    assert [region.concept for region in reading.regions] == ["sky", "lion"]
+    (result,) = reasoner.annotate([evidence(reasoner, photo("sky", "lion"))])
+    found = {annotation.concept: annotation for annotation in result.annotations}
+    assert [region.concept for region in result.regions] == ["sky", "lion"]
     assert (found["sky"].region, found["animal"].region) == (0, 1)
     assert found["animal"].extent.box == (0, 0.5, 1, 1)
     assert found["sky"].extent.y == pytest.approx(0.25, abs=0.01)
@@ -82,7 +86,7 @@ def test_a_concept_lies_where_its_regions_do(reasoner):
 
 def test_doubt_between_two_kinds_is_no_doubt_about_their_class(reasoner):
     features = photo("taxi")
-    either = quantise(PHRASES["taxi"] + PHRASES["jeep"])
+    either = quantise(PROMPTS["taxi"] + PROMPTS["jeep"])
     found = truths(reasoner, replace(features, vectors=np.array([either, either])))
     assert found["taxi"] == found["jeep"] < 0.7
     assert found["car"] > 0.95
@@ -92,7 +96,7 @@ def test_deleting_a_transition_changes_the_result(knowledge):
     cut = Knowledge(
         item for item in knowledge if not (isinstance(item, Relation) and item.subject == "lion")
     )
-    assert set(truths(Reasoner(cut, PHRASES), photo("lion", "grass"))) == {"lion", "grass"}
+    assert set(truths(Reasoner(cut, PROMPTS), photo("lion", "grass"))) == {"lion", "grass"}
 
 
 def test_a_rejection_takes_its_kinds_and_a_confirmation_flows_up(reasoner):
@@ -102,17 +106,17 @@ def test_a_rejection_takes_its_kinds_and_a_confirmation_flows_up(reasoner):
 
 
 def test_why_not_names_the_input_that_is_lacking(reasoner):
-    explanation = reasoner.explain(photo("lion", "sky"), {}, "safari")
+    explanation = reasoner.explain(evidence(reasoner, photo("lion", "sky")), {}, "safari")
     assert explanation.truth == 0
     assert any("lacks grass" in reason for reason in explanation.missing)
 
 
 def test_a_rejected_example_weakens_photos_like_it(knowledge, reasoner):
     features = photo("cow")
-    unsure = quantise(unit(PHRASES["cow"] + PHRASES["car"]))
+    unsure = quantise(unit(PROMPTS["cow"] + PROMPTS["car"]))
     features = replace(features, vectors=np.array([unsure, unsure]))
     taught = Reasoner(
-        knowledge, PHRASES, {"cow": Examples(features.vectors[:0], features.vectors[:1])}
+        knowledge, PROMPTS, {"cow": Examples(features.vectors[:0], features.vectors[:1])}
     )
     assert truths(taught, features).get("cow", 0) < 0.2 < 0.5 < truths(reasoner, features)["cow"]
     assert truths(taught, photo("lion")) == truths(reasoner, photo("lion"))
@@ -128,7 +132,7 @@ def test_every_truth_is_the_product_that_its_explanation_shows(reasoner, bands, 
     found = truths(reasoner, features)
     assert found
     for concept, truth in found.items():
-        steps = reasoner.explain(features, {}, concept).steps
+        steps = reasoner.explain(evidence(reasoner, features), {}, concept).steps
         assert LAMBDA < truth <= 1
         assert (steps[-1].output, steps[-1].truth) == (concept, pytest.approx(truth))
         assert all(s.truth == pytest.approx(min(s.tokens) * s.weight) for s in steps)
@@ -136,13 +140,13 @@ def test_every_truth_is_the_product_that_its_explanation_shows(reasoner, bands, 
 
 def test_on_an_odd_photo_words_rule_out_a_trained_class_by_its_own_family(knowledge):
     class Taxis(Trained):
-        def apply(self, tokens, features):
+        def corrected(self, tokens, features):
             return self._not_ruled_out(tokens.shares, typical=0)
 
     arrays = io.BytesIO()
-    np.savez(arrays, anchors=PHRASES["taxi"][None])
+    np.savez(arrays, anchors=PROMPTS["taxi"][None])
     training = Training("taxis", "default", 1, arrays=arrays.getvalue())
-    value = Value("look of taxi", "appearance", training.origin, vector=PHRASES["taxi"].tobytes())
+    value = Value("look of taxi", "appearance", training.origin, vector=PROMPTS["taxi"].tobytes())
     # A family before that of cars, so that their number among families is not their place.
     birds = [
         Concept("bird", "generalization"),
@@ -155,5 +159,5 @@ def test_on_an_odd_photo_words_rule_out_a_trained_class_by_its_own_family(knowle
     tokens = Tokens.none(len(regions), len(hierarchy.places))
     for shares, names in zip(tokens.shares, regions, strict=True):
         shares[[hierarchy.index[name] for name in names]] = 1
-    kept = Taxis(trained, hierarchy, training).apply(tokens, None)
+    kept = Taxis(trained, hierarchy, training).corrected(tokens, None)
     assert kept[:, 0].round().tolist() == [1, 0, 1, 1]

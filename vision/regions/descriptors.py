@@ -18,12 +18,12 @@ FLAT = 0.01
 
 
 def sample_colours(pixels: Pixels) -> Floats:
-    """The Lab samples that regions and patches are described by."""
+    """(rows, columns, 3): the Lab samples that regions and patches are described by."""
     return to_lab(pixels, GRID * SAMPLES_PER_CELL, GRID * SAMPLES_PER_CELL)
 
 
 def describe(colours: Floats, labels: Pixels) -> Floats:
-    """A row of DESCRIPTORS for each region 0..n−1 of the raster `labels`."""
+    """(regions, 16): the DESCRIPTORS of each region 0..n−1 of the raster `labels`."""
     regions = np.unique(labels[labels != NO_REGION])
     count = int(regions[-1]) + 1 if len(regions) else 0
     descriptors = np.zeros((count, len(DESCRIPTORS)), dtype=np.float32)
@@ -34,7 +34,7 @@ def describe(colours: Floats, labels: Pixels) -> Floats:
 
 
 def describe_patches(colours: Floats) -> Floats:
-    """The size, y and the mean and spread of colour of each patch. The other columns stay 0."""
+    """(patches, 16): size, y, and the colour's mean and spread. The other columns stay 0."""
     lab = colours.reshape(SIDE, len(colours) // SIDE, SIDE, -1, 3)
     samples = lab.transpose(0, 2, 4, 1, 3).reshape(SIDE * SIDE, 3, -1)
     descriptors = np.zeros((SIDE * SIDE, len(DESCRIPTORS)), dtype=np.float32)
@@ -46,7 +46,7 @@ def describe_patches(colours: Floats) -> Floats:
 
 
 def to_lab(pixels: Pixels, width: int, height: int) -> Floats:
-    """The photo in CIE Lab, each of `height` × `width` samples the mean of the pixels under it."""
+    """(height, width, 3): the photo in CIE Lab, each sample the mean of the pixels under it."""
     small = Image.fromarray(pixels).resize((width, height), Image.Resampling.BOX)
     return np.asarray(rgb2lab(np.asarray(small, dtype=np.float32) / 255), dtype=np.float32)
 

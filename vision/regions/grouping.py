@@ -39,9 +39,9 @@ _PATCH_OF_CELL = np.arange(SIDE * SIDE).reshape(SIDE, SIDE).repeat(4, axis=0).re
 def draw_regions(
     embeddings: PatchEmbeddings, scores: Floats, stuff: Indices = _NONE
 ) -> RegionFeatures:
-    """Group the patches by their best column of `scores`, which has a row for each patch.
+    """The regions that patches form, by their best column of the (patches, classes) `scores`.
 
-    The columns `backdrops` spread over plain patches, whose own vectors then have little say.
+    The columns `stuff` spread over plain patches, whose own vectors then have little weight.
     """
     colours = sample_colours(embeddings.pixels)
     scores, given = spread_stuff(colours, scores, stuff)
@@ -52,14 +52,14 @@ def draw_regions(
 
 
 def region_features(
-    embeddings: PatchEmbeddings, colours: Floats, labels: Pixels, say: Floats | float = 1
+    embeddings: PatchEmbeddings, colours: Floats, labels: Pixels, weights: Floats | float = 1
 ) -> RegionFeatures:
-    """The vector and the descriptors of each region of a raster. `say` weighs each patch."""
+    """The vector and the descriptors of each region of a raster. `weights` is (patches,)."""
     descriptors = describe(colours, labels)
     cover = np.zeros((NO_REGION + 1, SIDE * SIDE), np.float32)
     np.add.at(cover, (labels, _PATCH_OF_CELL), 1)
     # Squaring lets the patches that lie wholly in a region speak for it.
-    regions = quantise(cover[: len(descriptors)] ** 2 * say @ unit(embeddings.patches))
+    regions = quantise(cover[: len(descriptors)] ** 2 * weights @ unit(embeddings.patches))
     return RegionFeatures(
         "default", MODEL, labels, descriptors, np.vstack([embeddings.vector, regions])
     )

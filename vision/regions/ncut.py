@@ -1,4 +1,4 @@
-"""The classic setting's way of seeing: normalized cut (Shi and Malik), then the 16 descriptors.
+"""The classic setting's regions: normalized cut (Shi and Malik), then the 16 descriptors.
 
 The graph's nodes are a few hundred superpixels of the stored raster, few enough for a dense
 eigensolver, which is quick and needs no random start.

@@ -1,4 +1,4 @@
-"""Giving plain patches back to the backdrop.
+"""Giving plain patches back to stuff, such as sky or water.
 
 The model uses patches that show little as scratch space for the photo's subject, so most of the sky
 over an elephant scores as elephant. Only a corner may still score as sky.
@@ -12,7 +12,7 @@ from petrilens.vision.regions.descriptors import describe_patches
 from petrilens.vision.sight import DESCRIPTORS, SIDE, Floats
 
 PULL = 30
-"""A wholly plain patch joins a backdrop that has one part in this many of the patches like it."""
+"""A wholly plain patch joins the stuff that has one part in this many of the patches like it."""
 
 PLAIN = 4.5
 """The spread of a patch's Lab colours at which the pull has fallen by a factor of e."""
@@ -27,7 +27,7 @@ _L_MEAN = DESCRIPTORS.index("l_mean")
 def spread_stuff(
     colours: Floats, scores: Floats, stuff: NDArray[np.intp]
 ) -> tuple[Floats, NDArray[np.bool_]]:
-    """New scores, and the patches that were given to one of the columns `backdrops`."""
+    """New (patches, classes) scores, and the patches that went to one of the columns `stuff`."""
     holds = np.isin(scores.argmax(axis=1), stuff)
     if not holds.any():
         return scores, holds

@@ -5,14 +5,15 @@ from numpy.typing import NDArray
 
 from petrilens.cache.built import load_built
 from petrilens.progress import Progress, silent
+from petrilens.vision.once import Once
 from petrilens.vision.runtime import Session
 from petrilens.vision.sight import SIDE, Floats, PatchEmbeddings, Pixels, quantise, unit
 from petrilens.vision.siglip.checkpoint import MODEL as MODEL
 from petrilens.vision.siglip.checkpoint import built_folder
 from petrilens.vision.siglip.tokens import STAGES, merge, model_pixels, patch_rows
 
-LOGIT_SCALE = 7.0
-"""How fast one patch's say in another's vector falls with the difference of their tokens."""
+SMOOTHING_SCALE = 7.0
+"""How fast one patch's weight in another's vector falls with the difference of their tokens."""
 
 REACH = 3.0
 """How fast it falls with their distance: a standard deviation, in patches."""
@@ -34,6 +35,7 @@ class ImageEncoder:
         self._stages = load_built(paths, build, Session)
 
     def embed(self, pixels: Pixels) -> PatchEmbeddings:
+        """The embeddings of (height, width, 3) sRGB pixels."""
         pixels = model_pixels(pixels)
         owners = np.arange(SIDE * SIDE)
         result = self._stages[0](tokens=patch_rows(pixels))
@@ -50,17 +52,21 @@ class ImageEncoder:
         return PatchEmbeddings(pixels, quantise(result["photo"][0, 0]), quantise(patches))
 
 
+shared_encoder = Once(ImageEncoder)
+"""The process's one encoder."""
+
+
 def _similarity(tokens: Floats, owners: NDArray[np.intp]) -> Floats:
-    """The cosine between each two patches."""
+    """(patches, patches): the cosine between each two."""
     directions = unit(tokens)
     return np.asarray((directions @ directions.T)[owners][:, owners])
 
 
 def _smooth(patches: Floats, similarity: Floats) -> Floats:
-    """Average each patch with those near it that were alike in the middle layers.
+    """(patches, dimensions): each patch averaged with near ones that the middle layers found alike.
 
     The last layers use plain patches as scratch space for the whole photo, which makes single
     vectors noisy. The middle layers still describe what lies at the patch.
     """
-    weights = np.exp(LOGIT_SCALE * (similarity - 1) + _NEARNESS)
+    weights = np.exp(SMOOTHING_SCALE * (similarity - 1) + _NEARNESS)
     return np.asarray(weights / weights.sum(axis=1, keepdims=True) @ patches)

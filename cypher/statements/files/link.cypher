@@ -1,7 +1,5 @@
 UNWIND $rows AS row
 MATCH (photo:Petrilens {id: row.photo})
-CREATE (photo)-[:HAS_FILE]->(:Petrilens:File {
-  path: row.path, size: row.size, mtime_ns: row.mtime_ns,
-  sidecar_mtime_ns: row.sidecar_mtime_ns, keywords: row.keywords, missing: false
-})
+CREATE (photo)-[:HAS_FILE]->(file:Petrilens:File)
+SET file = row.properties
 RETURN DISTINCT photo.id AS id

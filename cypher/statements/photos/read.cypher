@@ -1,8 +1,6 @@
 UNWIND $ids AS id
 MATCH (photo:Petrilens {id: id})
-RETURN id, photo.stamp AS stamp, photo.setting AS setting, photo.model AS model,
-  photo.layout AS layout, photo.vector AS vector, photo.region_vectors AS region_vectors,
-  photo.keywords AS keywords,
+RETURN properties(photo) AS properties,
   [(photo)-[:HAS_CORRECTION]->(correction) | [
     coalesce([(correction)-[:ABOUT]->(concept) | concept.name][0], correction.about),
     correction.holds

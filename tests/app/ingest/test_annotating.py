@@ -132,8 +132,8 @@ def test_an_unplugged_drive_loses_nothing(annotated, album):
 
 
 def test_a_run_with_nothing_to_look_at_needs_no_model(annotated, album, monkeypatch):
-    monkeypatch.setattr("petrilens.ingest.intake.Observer", None)
-    monkeypatch.setattr("petrilens.reason.reasoning.current_reasoning", None)
+    monkeypatch.setattr("petrilens.ingest.intake.Extractor", None)
+    monkeypatch.setattr("petrilens.reason.annotator.current_reasoning", None)
     (album / "broken.jpg").write_bytes(b"\xff\xd8\xff no photo")
     (album / "cat.png").rename(album / "renamed.png")
     done = annotated.annotate(album)
@@ -177,9 +177,9 @@ def test_missing_photos_stay_until_pruned_and_exclusions_are_remembered(library,
     assert library.annotate(album, unexclude=["coffee.*"]).added == 1
 
 
-def test_another_models_photos_are_seen_again_with_the_users_word(annotated, album, graph):
+def test_stale_records_are_extracted_again_with_the_users_word(annotated, album, graph):
     annotated.reject("cat", album / "cat.png")
-    graph.write("MATCH (photo:Photo)-[:HAS_CORRECTION]->() SET photo.model = 'older'")
+    graph.write("MATCH (photo:Photo)-[:HAS_CORRECTION]->() SET photo.sources = ['embeddings=0']")
     assert annotated.annotate(album).added == 1
     assert found(annotated, "cat") == []
     assert annotated.annotate(album).added == 0

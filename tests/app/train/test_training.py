@@ -9,7 +9,9 @@ from PIL import Image
 
 from petrilens.loader.datasets.layouts import read_dataset
 from petrilens.loader.ontology.builtin import builtin_knowledge
-from petrilens.sources.extraction import Observer, build_reasoner
+from petrilens.reason.reasoning import build_reasoner
+from petrilens.sources.contract import PhotoFile
+from petrilens.sources.embeddings import Embeddings
 from petrilens.train.trainer import train_on
 
 WORDS = {"chelsea": "zorblat|cats", "brick": "stone", "grass": "rocks"}
@@ -40,8 +42,10 @@ def learnt(keyworded):
 
 def truths(knowledge, name):
     reasoner = build_reasoner(knowledge, appearance=True)
-    features = Observer("default", reasoner)(files("skimage") / "data" / name).features
-    return {one.concept: one.truth for one in reasoner.read([features])[0].annotations}
+    source = Embeddings(reasoner.recognisers)
+    record = source.extract(PhotoFile(files("skimage") / "data" / name))
+    (found,) = reasoner.annotate([source.evidence(record, reasoner.recognisers)])
+    return {one.concept: one.truth for one in found.annotations}
 
 
 def test_keywords_are_learnt_and_join_the_hierarchy(learnt):

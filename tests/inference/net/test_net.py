@@ -109,18 +109,18 @@ def test_a_trace_fired_in_order_gives_the_truth(net, tokens, place):
 @quick
 @given(nets, markings)
 def test_a_settled_marking_holds_no_contradiction(net, tokens):
-    (mark_fresh,), (blocked,) = net.settle(marking_of(net, tokens))
+    (settled,), (blocked,) = net.fire_consistently(marking_of(net, tokens))
     barred = {p for p in PLACES if blocked[net.index[p]]}
-    assert mark_fresh == pytest.approx(literal_fire(net, tokens, barred))
+    assert settled == pytest.approx(literal_fire(net, tokens, barred))
     for pair in net.contradictions:
-        weak, strong = sorted(mark_fresh[net.index[p]] for p in pair)
+        weak, strong = sorted(settled[net.index[p]] for p in pair)
         assert weak in (0, strong) or strong <= net.threshold
 
 
 def test_a_beaten_place_beats_nobody_and_loses_what_followed_from_it():
     net = Net("abcd", [arc("b", "d")], [("a", "b"), ("b", "c")])
-    mark_fresh, _ = net.settle(marking_of(net, {"a": 1, "b": 0.75, "c": 0.5}))
-    assert mark_fresh.tolist() == [[1, 0, 0.5, 0]]
+    settled, _ = net.fire_consistently(marking_of(net, {"a": 1, "b": 0.75, "c": 0.5}))
+    assert settled.tolist() == [[1, 0, 0.5, 0]]
 
 
 def test_inverse_and_selective_firing():

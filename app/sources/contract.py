@@ -1,0 +1,93 @@
+"""What a source of evidence is: one way of perceiving a photo."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+from petrilens.progress import Progress
+
+if TYPE_CHECKING:
+    from petrilens.inference.recognisers.ensemble import Recognisers
+    from petrilens.inference.recognisers.evidence import Evidence
+    from petrilens.kb.store.photos import RegionShape
+    from petrilens.vision.sight import Picture, Setting
+
+type Properties = Mapping[str, Any]
+"""A record as the properties of a node: bytes, text, numbers, or lists of text."""
+
+
+@dataclass(frozen=True)
+class PhotoFile:
+    """A photo's file, which is decoded at most once for all sources."""
+
+    path: Path
+
+    @cached_property
+    def picture(self) -> Picture:
+        """The upright pixels. Raises `UnreadablePhotoError` if there are none."""
+        from petrilens.vision.io.decoding import read_picture
+
+        return read_picture(self.path)
+
+
+class Source[Record](ABC):
+    """Extracts a record from each photo once, and turns it into evidence whenever asked.
+
+    A source is an immutable value that can be pickled, as Dask workers are sent it. Its module
+    imports heavy libraries only inside methods, so that a run with nothing to do stays quick.
+    """
+
+    id: ClassVar[str]
+    """Its name in the graph: lower-case letters and underscores."""
+
+    version: ClassVar[str]
+    """Changing it makes `annotate` extract again. Until then the older records give evidence,
+    so `unpack` must read those of every version. What it cannot read belongs to a new `id`."""
+
+    properties: ClassVar[tuple[str, ...]]
+    """The node's properties that hold its record."""
+
+    setting: ClassVar[Setting | None] = "default"
+    """The one setting in which it runs, or None for both."""
+
+    scope: ClassVar[Literal["photo", "file"]] = "photo"
+    """A `photo` record is extracted once for all copies. A `file` record is extracted whenever
+    a file or its sidecar changes, without `prepare`; it is packed as lists of text, and a photo
+    has the union of its files' lists."""
+
+    def for_knowledge(self, recognisers: Recognisers) -> Self:
+        """The source as it extracts under this knowledge, which few sources depend on."""
+        return self
+
+    def prepare(self, progress: Progress) -> None:  # noqa: B027 - most sources have no model
+        """Download and load what `extract` needs, so that the wait can be reported."""
+
+    @abstractmethod
+    def extract(self, photo: PhotoFile) -> Record:
+        """The record of a photo. It is called from several threads."""
+
+    @abstractmethod
+    def pack(self, record: Record) -> Properties:
+        """A value for each of `properties`, or None."""
+
+    @abstractmethod
+    def unpack(self, properties: Properties) -> Record:
+        """The record in a photo's properties, of which those that were packed empty are absent."""
+
+    def region_shapes(self, record: Record) -> Sequence[RegionShape] | None:
+        """The photo's `Region` nodes, if it is this source that draws them."""
+        return None
+
+    @abstractmethod
+    def evidence(self, record: Record, recognisers: Recognisers) -> Evidence:
+        """The tokens that a record puts on the net. It reads no file."""
+
+    def affected(
+        self, records: Sequence[Record], concepts: Collection[str], recognisers: Recognisers
+    ) -> Sequence[bool]:
+        """Whether each record can put a token on any of the concepts, which were just changed."""
+        places = recognisers.places(concepts)
+        return [self.evidence(record, recognisers).marks(places) for record in records]

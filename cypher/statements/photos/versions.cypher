@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (photo:Petrilens {id: id})
+RETURN id, photo.sources AS sources

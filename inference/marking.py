@@ -1,0 +1,54 @@
+"""The initial marking of a photo: its evidence, overridden by the user's corrections."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from petrilens.inference.findings import Corrections
+from petrilens.inference.net.petri import Flags
+from petrilens.inference.ontology.hierarchy import Hierarchy
+from petrilens.inference.recognisers.evidence import Evidence
+from petrilens.vision.sight import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class InitialMarking:
+    """`confirmed` places hold a token of 1. `rejected` and `vetoed` ones never hold any."""
+
+    evidence: Evidence
+    confirmed: list[int]
+    rejected: list[int]
+    vetoed: list[int]
+
+    @classmethod
+    def of(cls, hierarchy: Hierarchy, evidence: Evidence, corrections: Corrections) -> Self:
+        """The marking in which a rejected concept takes its kinds with it, unless confirmed.
+
+        A photo with no dog has no poodle either, unless the user says that it has.
+        """
+        index = hierarchy.index
+        holds = dict.fromkeys(evidence.confirmed, True)
+        holds |= {index[name]: word for name, word in corrections.items() if name in index}
+        if not holds:
+            return cls(evidence, [], [], sorted(evidence.vetoed))
+        confirmed = sorted(place for place in holds if holds[place])
+        denied = sorted(place for place in holds if not holds[place])
+        implied = set(hierarchy.kinds[np.array(confirmed, np.intp)].indices.tolist())
+        below = set(hierarchy.kinds_of[np.array(denied, np.intp)].indices.tolist()) - implied
+        return cls(
+            evidence, confirmed, sorted(below.union(denied)), sorted(evidence.vetoed - implied)
+        )
+
+    def tokens(self) -> Floats:
+        """(2 × places,): the highest token of each concept's place, then of its look place."""
+        tokens = self.evidence.tokens
+        concepts = np.maximum(tokens.regions.max(axis=0, initial=0), tokens.photo)
+        concepts[self.confirmed] = 1
+        return np.concatenate([concepts, tokens.scenes])
+
+    def blocked(self) -> Flags:
+        """(2 × places,): whether each place is barred from holding a token."""
+        blocked = np.zeros(2 * len(self.evidence.tokens.photo), bool)
+        blocked[self.vetoed] = blocked[self.rejected] = True
+        return blocked
