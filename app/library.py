@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from petrilens.search.matches import Match, Results
     from petrilens.sources.contract import Source
     from petrilens.vision.sight import Pixels
+    from petrilens.workspace import Workspace
 
 _log = logging.getLogger("petrilens")
 
@@ -53,7 +54,15 @@ class Library:
         from petrilens.workspace import Workspace
 
         self.folder = _path(folder or default_library()).absolute()
-        self._space = Workspace(self.folder, progress, warn, managed=managed, sources=sources, filters=filters)
+        self._space = Workspace(
+            self.folder,
+            progress,
+            warn,
+            managed=managed,
+            refresh=_refresh,
+            sources=sources,
+            filters=filters,
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -442,6 +451,12 @@ class Library:
         from petrilens.admin.backup import restore
 
         return restore(self._space, _path(file))
+
+
+def _refresh(workspace: Workspace) -> None:
+    from petrilens.reason.refresh import refresh_if_abandoned
+
+    refresh_if_abandoned(workspace)
 
 
 def _path(path: PathLike) -> Path:

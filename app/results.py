@@ -7,16 +7,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from petrilens.files.scanner import Skipped
     from petrilens.inference.findings import Step
 
 MIN_TRUTH = 0.5
 """The cut-off from which people see annotations. Weaker ones are stored for ranking."""
 
 
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A file or folder that may hold a photo and was not read."""
+
+    path: Path
+    reason: str
+
+
 @dataclass(frozen=True)
 class Annotated:
-    """What became of each file: `added` were looked at, and `unchanged` needed no look.
+    """What became of each file: a source ran on those `added`, and none on those `unchanged`.
 
     `moved` counts those of the unchanged that lie at a new path. `forgotten` were left out on
     purpose, and `missing` files are no longer there.

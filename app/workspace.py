@@ -27,7 +27,7 @@ _LOADING = "Loading the built-in knowledge"
 
 
 class Workspace:
-    """Connects on first use. Thread-safe."""
+    """Connects on first use, and is thread-safe. `refresh` infers again what is stale."""
 
     def __init__(
         self,
@@ -37,9 +37,11 @@ class Workspace:
         *,
         managed: bool,
         filters: Iterable[Filter] = (),
+        refresh: Callable[[Workspace], None],
         sources: Iterable[Source[Any]] = (),
     ) -> None:
         self._managed = managed
+        self._refresh = refresh
         self.folder = folder
         self.progress = progress
         self.warn = warn
@@ -122,9 +124,7 @@ class Workspace:
     def ready(self) -> Self:
         """Prepared, and with the inference done that an interrupted command still owed."""
         if self._prepare().stale:
-            from petrilens.reason.refresh import refresh_if_abandoned
-
-            refresh_if_abandoned(self)
+            self._refresh(self)
         return self
 
     def _prepare(self) -> Meta:

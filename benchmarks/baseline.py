@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from petrilens.parallel.runner import cores
+from petrilens.parallel.threads import cores
 from petrilens.progress import silent
 from petrilens.vision.runtime import Session
 from petrilens.vision.siglip.build import read_weights

@@ -15,6 +15,7 @@ from scale_searches import plans, processes, searches, seconds
 from petrilens import Library
 from petrilens.kb.store.photos import count_photos
 from petrilens.progress import silent
+from petrilens.reason.refresh import refresh_if_abandoned
 from petrilens.workspace import Workspace
 
 SIZES = (10_000, 100_000)
@@ -40,7 +41,9 @@ class Trial:
         self._real = real
         self._files = folder / "photos"
         self._library = Library(folder / "library", managed=True)
-        self._space = Workspace(self._library.folder, silent, print, managed=True)
+        self._space = Workspace(
+            self._library.folder, silent, print, managed=True, refresh=refresh_if_abandoned
+        )
 
     def close(self) -> None:
         self._space.close()

@@ -16,7 +16,7 @@ from PIL import Image
 from watching import watch
 
 from petrilens import Library
-from petrilens.parallel.runner import in_threads
+from petrilens.parallel.threads import in_threads
 
 PHOTOS = 300
 WARM_UP = 20

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from petrilens.inference.findings import Explanation, Step
 from petrilens.inference.marking import InitialMarking
-from petrilens.inference.net.petri import Flags, Net, Transition
+from petrilens.inference.net.petri import Net, Transition
 from petrilens.inference.net.semantics import LAMBDA
-from petrilens.vision.sight import Floats
+from petrilens.vision.sight import Flags, Floats
 
 SHOWN_FROM = 0.5
 MOST_WAYS = 4

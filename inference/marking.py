@@ -6,10 +6,9 @@ from typing import Self
 import numpy as np
 
 from petrilens.inference.findings import Corrections
-from petrilens.inference.net.petri import Flags
 from petrilens.inference.ontology.hierarchy import Hierarchy
 from petrilens.inference.recognisers.evidence import Evidence
-from petrilens.vision.sight import Floats
+from petrilens.vision.sight import Flags, Floats
 
 
 @dataclass(frozen=True, eq=False)

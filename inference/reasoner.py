@@ -9,13 +9,12 @@ from petrilens.inference.annotations import read_annotations
 from petrilens.inference.explanation import FiredNet
 from petrilens.inference.findings import Annotations, Corrections, Examples, Explanation
 from petrilens.inference.marking import InitialMarking
-from petrilens.inference.net.petri import Flags
 from petrilens.inference.net.semantics import LAMBDA as LAMBDA
 from petrilens.inference.net.semantics import semantic_net
 from petrilens.inference.recognisers.ensemble import Recognisers
 from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.kb.knowledge import Knowledge
-from petrilens.vision.sight import Floats
+from petrilens.vision.sight import Flags, Floats
 
 
 class Reasoner:

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 type Floats = NDArray[np.float32]
+type Flags = NDArray[np.bool_]
+type Indices = NDArray[np.intp]
 type Pixels = NDArray[np.uint8]
 type Setting = Literal["default", "classic"]
 

@@ -63,7 +63,7 @@ def _photos_at(workspace: Workspace, path: Path) -> list[str]:
 
 
 def missing_photos(workspace: Workspace) -> list[Missing]:
-    check_presence(workspace)
+    check_presence(workspace.graph, workspace.sources.file_properties())
     ids = photos.missing_ids(workspace.graph)
     missing = (
         Missing(one.id, text_to_path((one.paths or [one.last_path or ""])[0]), one.corrections)

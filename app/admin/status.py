@@ -15,7 +15,7 @@ from petrilens.workspace import Workspace
 def status(workspace: Workspace, check_files: bool) -> Status:
     graph = workspace.graph
     if check_files:
-        check_presence(workspace)
+        check_presence(workspace.graph, workspace.sources.file_properties())
     knowledge, state = workspace.knowledge(), graph.transact(meta.peek)
     corrections = graph.transact(count_corrections)
     return Status(

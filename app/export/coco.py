@@ -12,7 +12,7 @@ from petrilens.export.pixels import region_image
 from petrilens.export.records import ExportedPhoto, ExportReport, Target
 from petrilens.files.atomic import write_atomically
 from petrilens.files.identity import path_to_text
-from petrilens.files.scanner import Skipped
+from petrilens.results import Skipped
 
 type Record = dict[str, Any]
 

@@ -13,8 +13,8 @@ from petrilens.export.pixels import region_image
 from petrilens.export.records import ExportedPhoto, ExportReport, Target
 from petrilens.files.atomic import write_atomically
 from petrilens.files.identity import path_to_text
-from petrilens.files.scanner import Skipped
 from petrilens.loader.datasets.classes import is_void, read_class_lines
+from petrilens.results import Skipped
 
 CLASS_LIST = "classes.txt"
 MAX_8_BIT_CLASSES = 255

@@ -6,8 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
-from petrilens.files.scanner import Skipped
 from petrilens.inference.findings import RegionClass
+from petrilens.results import Skipped
 from petrilens.vision.sight import Floats, Pixels
 
 MISSING = "the photo is missing: connect its drive, or annotate the folder that it moved to"

@@ -7,9 +7,9 @@ from typing import Annotated, get_args
 
 from petrilens.errors import PetrilensError, UsageError
 from petrilens.export.records import MISSING, ExportedPhoto, ExportReport
-from petrilens.files.scanner import Skipped
+from petrilens.files.sidecars import Style
+from petrilens.results import Skipped
 from petrilens.xmp.merge import write_sidecar
-from petrilens.xmp.sidecars import Style
 
 
 def export_xmp(

@@ -9,7 +9,6 @@ from petrilens.files.identity import path_to_text, text_to_path
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import files, meta
 from petrilens.kb.store.transactions import Transaction
-from petrilens.workspace import Workspace
 
 _FILES_A_TRANSACTION = 2000
 
@@ -37,9 +36,11 @@ def outdated(marked: Iterable[tuple[str, bool]]) -> Iterator[tuple[str, bool]]:
     return ((path, not missing) for path, missing in marked if is_gone(path) != missing)
 
 
-def check_presence(workspace: Workspace, roots: Iterable[Path] | None = None) -> int:
-    """Correct the marks below `roots`, or everywhere. Returns how many files went missing."""
-    graph, names = workspace.graph, workspace.sources.file_properties()
+def check_presence(graph: Graph, names: list[str], roots: Iterable[Path] | None = None) -> int:
+    """Correct the marks below `roots`, or everywhere. Returns how many files went missing.
+
+    `names` are the lists that a photo takes from its files.
+    """
     marked = files.files_under(graph, [""]) if roots is None else files_in(graph, roots)
     gone = 0
     for batch in batched(outdated(marked), _FILES_A_TRANSACTION):

@@ -14,13 +14,14 @@ from petrilens.files.exclusions import Exclusions
 from petrilens.files.identity import path_to_text
 from petrilens.files.junk import CACHE_TAG, NOT_PHOTOS, is_junk_file, is_junk_folder
 from petrilens.files.paths import real_path
+from petrilens.files.sidecars import Sidecars, split_name
+from petrilens.results import Skipped
 from petrilens.vision.io.formats import (
     HEAD_BYTES,
     PHOTO_SUFFIXES,
     UNSUPPORTED_SUFFIXES,
     container_of,
 )
-from petrilens.xmp.sidecars import Sidecars, split_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +32,6 @@ class Found:
     size: int
     mtime_ns: int
     sidecar_mtime_ns: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    """A file or folder that may hold a photo and was not read."""
-
-    path: Path
-    reason: str
 
 
 def scan(

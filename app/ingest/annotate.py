@@ -67,7 +67,7 @@ def annotate(
             from petrilens.ingest.intake import Intake  # A run with nothing to do needs no vision.
 
             Intake(workspace, plan, kept_out, tally, progress).run(backlog, Runner(scheduler))
-    tally.missing = check_presence(workspace, roots)
+    tally.missing = check_presence(workspace.graph, workspace.sources.file_properties(), roots)
     drop_replaced(workspace)
     if graph.transact(meta.peek).stale:
         refresh(workspace)

@@ -6,13 +6,14 @@ from functools import partial
 from itertools import batched, chain
 
 from petrilens.errors import UnreadablePhotoError
-from petrilens.files.scanner import Skipped
 from petrilens.ingest.committer import Committer
 from petrilens.ingest.triage import Backlog, ForgottenFilter, Identified, Plan, Tally, identify
 from petrilens.kb.store.photos import NewPhoto, source_versions
-from petrilens.parallel.runner import Runner, in_threads
+from petrilens.parallel.runner import Runner
+from petrilens.parallel.threads import in_threads
 from petrilens.progress import Progress
 from petrilens.reason.annotator import Annotator
+from petrilens.results import Skipped
 from petrilens.sources.extraction import Extractor, Job
 from petrilens.sources.registry import Sources
 from petrilens.vision.io.decoding import read_picture

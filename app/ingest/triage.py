@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import IO, Self
 
 from petrilens.files.identity import path_to_text, photo_id, pixel_id
-from petrilens.files.scanner import Found, Skipped
+from petrilens.files.scanner import Found
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store.files import File, KnownFile, known_files
 from petrilens.kb.store.forgotten import Forgotten
 from petrilens.kb.store.versions import Versions
 from petrilens.progress import Progress
-from petrilens.results import Annotated
+from petrilens.results import Annotated, Skipped
 from petrilens.sources.extraction import file_records
 from petrilens.sources.registry import Sources
 from petrilens.vision.sight import Setting

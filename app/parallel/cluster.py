@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from petrilens.errors import PetrilensError, UnreadablePhotoError
-from petrilens.parallel.runner import IN_FLIGHT_PER_THREAD, ahead, attempt
+from petrilens.parallel.threads import IN_FLIGHT_PER_THREAD, ahead, attempt
 
 try:
     import distributed

@@ -37,7 +37,7 @@ def build_reasoner(
     appearance: bool,
     progress: Progress = silent,
 ) -> Reasoner:
-    """A reasoner with its prompts embedded. Without `appearance` it has none, and needs no model."""
+    """A reasoner with its prompts embedded. Without `appearance` it needs no model."""
     concepts = knowledge.concepts.values() if appearance else ()
     looks = sorted({look for concept in concepts for look in concept.looks})
     vectors = embed_prompts(looks, progress) if looks else ()

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Self
 
 from petrilens.errors import PetrilensError
+from petrilens.files.sidecars import Sidecars
 from petrilens.vision.io.metadata import Metadata, read_metadata
 from petrilens.vision.io.opening import MAX_METADATA_BYTES
 from petrilens.xmp.packet import MalformedXmpError, Packet
-from petrilens.xmp.sidecars import Sidecars
 
 type Hierarchy = tuple[str, ...]
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from petrilens.errors import PetrilensError
 from petrilens.files.atomic import write_atomically
 from petrilens.files.identity import path_to_text
+from petrilens.files.sidecars import Sidecars, Style
 from petrilens.vision.io.metadata import read_metadata
 from petrilens.xmp.keywords import (
     DIGIKAM,
@@ -24,7 +25,6 @@ from petrilens.xmp.keywords import (
     read_sidecar,
 )
 from petrilens.xmp.packet import MalformedXmpError, Packet
-from petrilens.xmp.sidecars import Sidecars, Style
 
 _ARRAYS = {FLAT: "rdf:Bag", LIGHTROOM: "rdf:Bag", DIGIKAM: "rdf:Seq"}
 _CARRIED_OVER = ("dc:title", "dc:description", "dc:creator", "dc:rights", "xmp:Rating", "xmp:Label")

@@ -11,14 +11,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from petrilens.errors import KnowledgeError
-from petrilens.vision.sight import Floats
-
-type Flags = NDArray[np.bool_]
-type Indices = NDArray[np.intp]
+from petrilens.vision.sight import Flags, Floats, Indices
 
 MAX_BRANCHES = 2_000_000
 """Recognition trees are finite, but in a net that is dense with cycles they are astronomic."""

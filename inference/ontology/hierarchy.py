@@ -3,9 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from petrilens.inference.net.petri import Indices
 from petrilens.kb.knowledge import Knowledge
-from petrilens.vision.sight import Floats
+from petrilens.vision.sight import Floats, Indices
 
 
 class Hierarchy:

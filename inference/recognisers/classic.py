@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import softmax
 
 from petrilens.inference.findings import Step
-from petrilens.inference.net.petri import Indices, Net, Transition
+from petrilens.inference.net.petri import Net, Transition
 from petrilens.inference.recognisers.context import Context
 from petrilens.kb.knowledge import Knowledge, Training, Value
-from petrilens.vision.sight import DESCRIPTORS, Floats, RegionFeatures
+from petrilens.vision.sight import DESCRIPTORS, Floats, Indices, RegionFeatures
 
 FIRST_LOGIT_SCALE = "first_sharpness"
 LOGIT_SCALE = "sharpness"

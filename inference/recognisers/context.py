@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from petrilens.inference.net.petri import Flags, Net, Transition
+from petrilens.inference.net.petri import Net, Transition
 from petrilens.kb.knowledge import SPATIAL, Knowledge
-from petrilens.vision.sight import DESCRIPTORS, NO_REGION, Floats, Pixels, RegionFeatures
+from petrilens.vision.sight import DESCRIPTORS, NO_REGION, Flags, Floats, Pixels, RegionFeatures
 
 MARGIN = 0.1
 """One centroid is above another when it is higher by this share of the photo."""

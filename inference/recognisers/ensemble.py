@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from petrilens.inference.findings import Annotation, Examples
-from petrilens.inference.net.petri import Flags, Indices
 from petrilens.inference.ontology.hierarchy import Hierarchy
 from petrilens.inference.recognisers.classic import ClassicRecogniser
 from petrilens.inference.recognisers.evidence import Evidence
@@ -21,7 +20,15 @@ from petrilens.kb.knowledge import Knowledge
 from petrilens.kb.names import Lexicon
 from petrilens.vision.regions.descriptors import describe_patches, sample_colours
 from petrilens.vision.regions.grouping import draw_regions
-from petrilens.vision.sight import PATCH_HEIGHTS, Floats, PatchEmbeddings, RegionFeatures, unit
+from petrilens.vision.sight import (
+    PATCH_HEIGHTS,
+    Flags,
+    Floats,
+    Indices,
+    PatchEmbeddings,
+    RegionFeatures,
+    unit,
+)
 
 ZERO_SHOT_WEIGHT = 0.3
 """The weight of zero-shot scores in segmenting a photo that a training set knows."""

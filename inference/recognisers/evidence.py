@@ -6,9 +6,8 @@ from functools import reduce
 
 import numpy as np
 
-from petrilens.inference.net.petri import Indices
 from petrilens.inference.recognisers.tokens import Tokens
-from petrilens.vision.sight import RegionFeatures
+from petrilens.vision.sight import Indices, RegionFeatures
 
 
 @dataclass(frozen=True, eq=False)

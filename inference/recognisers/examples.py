@@ -7,12 +7,11 @@ import numpy as np
 from scipy.special import expit
 
 from petrilens.inference.findings import Examples
-from petrilens.inference.net.petri import Flags, Indices
 from petrilens.inference.ontology.hierarchy import Hierarchy
 from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.inference.recognisers.tokens import Tokens
 from petrilens.kb.knowledge import USER, Concept
-from petrilens.vision.sight import Floats, RegionFeatures, unit
+from petrilens.vision.sight import Flags, Floats, Indices, RegionFeatures, unit
 
 RESEMBLES_EXAMPLES = "resembles_examples"
 

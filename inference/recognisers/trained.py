@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit, softmax
 
-from petrilens.inference.net.petri import Indices
 from petrilens.inference.ontology.hierarchy import Hierarchy
 from petrilens.inference.recognisers.context import Context
 from petrilens.inference.recognisers.projections import (
@@ -19,7 +18,7 @@ from petrilens.inference.recognisers.projections import (
 )
 from petrilens.inference.recognisers.tokens import Curve, Tokens, column
 from petrilens.kb.knowledge import Knowledge, Training, Value
-from petrilens.vision.sight import DIMENSIONS, Floats, RegionFeatures, unit
+from petrilens.vision.sight import DIMENSIONS, Floats, Indices, RegionFeatures, unit
 from petrilens.vision.siglip.checkpoint import MODEL
 
 APPEARANCE = "appearance"

@@ -8,13 +8,12 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import sparse
 
-from petrilens.inference.net.petri import Flags, Indices
 from petrilens.inference.ontology.hierarchy import Hierarchy
 from petrilens.inference.recognisers.priors import spatial_priors
 from petrilens.inference.recognisers.prototypes import Prototypes
 from petrilens.inference.recognisers.tokens import Curve, Tokens, column, exponentials
 from petrilens.kb.knowledge import Knowledge
-from petrilens.vision.sight import Floats, RegionFeatures, unit
+from petrilens.vision.sight import Flags, Floats, Indices, RegionFeatures, unit
 
 REGION_LOGIT_SCALE = 115
 PHOTO_LOGIT_SCALE = 162

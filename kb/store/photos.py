@@ -43,7 +43,7 @@ class NewPhoto:
 
 @dataclass(frozen=True)
 class PhotoFacts:
-    """What is known of a photo beside its records. `last_path` is set only when `paths` is empty."""
+    """All of a photo but its records. `last_path` is set only when `paths` is empty."""
 
     id: str
     pixel_id: str

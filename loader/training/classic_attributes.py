@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.naive_bayes import GaussianNB
 
-from petrilens.inference.net.petri import Indices
 from petrilens.vision.regions.descriptors import Doubles
+from petrilens.vision.sight import Indices
 
 MIN_PROBABILITY = 0.05
 """A class has no arc to a value that it takes less often than this."""

@@ -8,7 +8,6 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from petrilens.inference.net.petri import Indices
 from petrilens.inference.recognisers.classic import (
     CONTEXT_WEIGHT,
     DEFAULT_LOGIT_SCALE,
@@ -19,7 +18,7 @@ from petrilens.inference.recognisers.classic import (
 )
 from petrilens.loader.training.spatial import LabelledRegions
 from petrilens.vision.regions.descriptors import Doubles
-from petrilens.vision.sight import Floats
+from petrilens.vision.sight import Floats, Indices
 
 MIN_LOGIT_SCALE = 0.1
 PRIOR_STD = 4.0

@@ -19,7 +19,8 @@ KEPT_SIDE = 2 * GRID
 class TrainingPhoto:
     """One photo's features and labels: about 2 KB with keywords alone, and 200 KB with a mask.
 
-    `labels` holds the concept of each of the photo's words. `vector` is (DIMENSIONS,), `feature_vector`
+    `labels` holds the concept of each of the photo's words. `vector` is (DIMENSIONS,),
+    `feature_vector`
     (2 × DIMENSIONS,) and `mask` (GRID, GRID). `embeddings` are kept only with a mask.
     """
 

@@ -1,7 +1,6 @@
 """From scored patches to regions."""
 
 import numpy as np
-from numpy.typing import NDArray
 from skimage.measure import label as connected
 
 from petrilens.vision.regions.descriptors import describe, sample_colours
@@ -11,6 +10,7 @@ from petrilens.vision.sight import (
     NO_REGION,
     SIDE,
     Floats,
+    Indices,
     PatchEmbeddings,
     Pixels,
     RegionFeatures,
@@ -18,8 +18,6 @@ from petrilens.vision.sight import (
     unit,
 )
 from petrilens.vision.siglip.checkpoint import MODEL
-
-type Indices = NDArray[np.intp]
 
 MAX_REGIONS = 14
 """It bounds what a photo takes on disk."""

@@ -12,9 +12,7 @@ from scipy.linalg import eigh
 from skimage.segmentation import slic
 
 from petrilens.vision.regions.descriptors import Doubles, describe, sample_colours, to_lab
-from petrilens.vision.sight import DIMENSIONS, GRID, NO_REGION, Pixels, RegionFeatures
-
-type Indices = NDArray[np.intp]
+from petrilens.vision.sight import DIMENSIONS, GRID, NO_REGION, Indices, Pixels, RegionFeatures
 
 MODEL = "normalized-cut-1"
 

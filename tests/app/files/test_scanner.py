@@ -9,7 +9,8 @@ from photo_files import dng, exif, exiftool, needs_exiftool, noise, saved
 
 from petrilens.errors import PetrilensError
 from petrilens.files.identity import path_to_text, photo_id, pixel_id, text_to_path
-from petrilens.files.scanner import Found, Skipped, scan
+from petrilens.files.scanner import Found, scan
+from petrilens.results import Skipped
 
 KINDS = {"jpg": "JPEG", "png": "PNG", "webp": "WEBP", "tif": "TIFF", "heic": "HEIF", "avif": "AVIF"}
 

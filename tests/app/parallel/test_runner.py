@@ -10,7 +10,8 @@ import pytest
 from petrilens import Library
 from petrilens.errors import PetrilensError, UnreadablePhotoError
 from petrilens.loader.landscapes import generate_landscapes
-from petrilens.parallel.runner import IN_FLIGHT_PER_THREAD, Runner, cores
+from petrilens.parallel.runner import Runner
+from petrilens.parallel.threads import IN_FLIGHT_PER_THREAD, cores
 
 
 def make_halve():
