@@ -20,7 +20,7 @@ TRIAL_PHOTOS = 20
 
 
 class Baseline:
-    """It has the same fused operators as petrilens, and stores nothing."""
+    """The fp32 image tower, with the same fused operators as petrilens. It stores nothing."""
 
     def __init__(self) -> None:
         tower = Tower(read_weights(SIGLIP.fetch(WEIGHTS, silent), "vision_model."))

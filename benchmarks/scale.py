@@ -26,15 +26,15 @@ NEW_CONCEPTS = ("antlers", "snowy peak", "office tower", "grassy bank", "country
 
 def run(data: Path, sizes: Sequence[int] = SIZES, keep: Path | None = None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory(prefix="petrilens-") as scratch:
-        trial = Trial(real_photos(data, REAL_PHOTOS), (keep or Path(scratch)).resolve())
-        with closing(trial):
+        growing = GrowingLibrary(real_photos(data, REAL_PHOTOS), (keep or Path(scratch)).resolve())
+        with closing(growing):
             for size in sorted(sizes):
-                if size >= trial.size():
-                    figures = trial.at(size)
+                if size >= growing.size():
+                    figures = growing.at(size)
                     yield from (replace(f, measure=f"{size:,}: {f.measure}") for f in figures)
 
 
-class Trial:
+class GrowingLibrary:
     """A library in `folder` that grows, and the files of its replayed photos."""
 
     def __init__(self, real: Sequence[Path], folder: Path) -> None:
@@ -91,13 +91,16 @@ class Trial:
         yield Figure(f"{what}, times the rate of `annotate`", rate / annotating, least=30)
 
     def _teaching(self) -> Iterator[Figure]:
-        """The examples are three variations of one real photo."""
+        """Yield the time from `teach` to a search, by name and by examples.
+
+        The examples are three variations of one real photo.
+        """
         known, real = self._library.knowledge().concepts, len(self._real)
         names = [name for name in NEW_CONCEPTS if name not in known][:2]
         numbers = range(real + len(known) % real, self.size(), real)[:3]
-        lessons: dict[str, list[Path]] = {name: [] for name in names}
-        lessons[f"thing {len(known)}"] = [tiny_path(self._files, number) for number in numbers]
-        for concept, examples in lessons.items():
+        examples_of: dict[str, list[Path]] = {name: [] for name in names}
+        examples_of[f"thing {len(known)}"] = [tiny_path(self._files, number) for number in numbers]
+        for concept, examples in examples_of.items():
             took = seconds(partial(self._teach, concept, examples))
             found = len(self._library.search(f'"{concept}"'))
             how = "by examples" if examples else repr(concept)

@@ -29,7 +29,7 @@ _FIRST_TAKEN = datetime(2010, 1, 1)
 
 
 def real_photos(data: Path, count: int) -> list[Path]:
-    """An even spread over each source."""
+    """About `count` photos, spread evenly over each dataset."""
     chosen = []
     for source in SOURCES:
         paths = sorted((data / source).rglob("*.jp*g"))
@@ -75,7 +75,7 @@ def replay(
 def variations(
     photo_features: Sequence[RegionFeatures], numbers: range
 ) -> Iterator[RegionFeatures]:
-    """Half of them are mirrored."""
+    """Yield a varied copy of a real photo's features for each number. Half are mirrored."""
     random = np.random.default_rng(numbers.start)
     wholes = unit(np.array([features.vectors[0] for features in photo_features]))
     regions = unit(np.concatenate([features.vectors[1:] for features in photo_features]))

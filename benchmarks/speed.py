@@ -57,7 +57,7 @@ def run(data: Path) -> Iterator[Figure]:
 
 
 def _copy(sample: Path, folder: Path) -> list[Path]:
-    """An empty box at its end makes each copy another photo."""
+    """Copies of a file, each made another photo by an empty box at its end."""
     copies = [folder / f"{number}{sample.suffix}" for number in range(COPIES)]
     for number, copy in enumerate(copies):
         copy.write_bytes(sample.read_bytes() + b"\0\0\0\x0cfree" + number.to_bytes(4))

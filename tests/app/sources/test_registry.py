@@ -3,6 +3,7 @@
 import pytest
 from library_answers import found
 from PIL import Image
+from toy_filter import DARKER
 from toy_source import Darkness
 
 from petrilens import Library
@@ -19,7 +20,9 @@ concepts:
 """
 
 
-def test_a_toy_source_reaches_a_search_through_the_net(library, album, tmp_path, monkeypatch):
+def test_a_toy_source_is_found_through_the_net_and_a_toy_filter(
+    library, album, tmp_path, monkeypatch
+):
     Image.new("RGB", (300, 300), (5, 5, 9)).save(album / "dark.png")
     (tmp_path / "toy.yaml").write_text(KNOWLEDGE)
     library.import_knowledge(tmp_path / "toy.yaml")
@@ -27,7 +30,7 @@ def test_a_toy_source_reaches_a_search_through_the_net(library, album, tmp_path,
     cat = library.show(album / "cat.png")
 
     monkeypatch.setattr(Embeddings, "extract", None)  # Only what is missing runs.
-    with Library(library.folder, sources=[Darkness()]) as extended:
+    with Library(library.folder, sources=[Darkness()], filters=[DARKER]) as extended:
         assert extended.annotate(album).added == 4
         assert extended.annotate(album).added == 0
         assert found(extended, "quux") == ["dark.png"]
@@ -35,6 +38,10 @@ def test_a_toy_source_reaches_a_search_through_the_net(library, album, tmp_path,
         assert [step.relation for step in steps] == ["is_dark", "is_a"]
         assert extended.show(album / "cat.png").regions == cat.regions
         assert found(extended, "cat") == ["cat.png"]
+        assert found(extended, "darker:0.9") == ["dark.png"]
+        assert found(extended, "quux and darker:0.9") == ["dark.png"]
+        assert found(extended, "(quux or cat) not darker:0.9") == ["cat.png"]
+        assert extended.export_csv(tmp_path / "dark.csv", query="darker:0.9").photos == 1
 
 
 def test_a_new_version_erases_nothing_and_is_extracted_once(annotated, album):
