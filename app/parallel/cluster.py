@@ -24,7 +24,7 @@ WORKER_SECONDS = 60
 _POLL_SECONDS = 5
 
 
-class _Work(distributed.WorkerPlugin):  # type: ignore[misc]
+class _WorkPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
     """Carries the function to each worker once, also to one that joins or restarts later."""
 
     def __init__(self, work: Callable[[Any], Any]) -> None:
@@ -40,7 +40,7 @@ class _Work(distributed.WorkerPlugin):  # type: ignore[misc]
 
 
 @dataclass(frozen=True)
-class _Unseen:
+class _MissingPath:
     """A worker's answer when it has no file at the item's path."""
 
     worker: str
@@ -51,7 +51,7 @@ def _run(plugin: str, item: object) -> object:
     worker = distributed.get_worker()
     path = getattr(item, "path", item)
     if isinstance(path, Path) and not path.exists():
-        return _Unseen(worker.address, path)
+        return _MissingPath(worker.address, path)
     return attempt(worker.plugins[plugin].work, item)
 
 
@@ -73,21 +73,22 @@ class _Cluster:
         return self._threads
 
     def window(self) -> int:
+        """How many photos may be in flight."""
         return max(self.threads(), 1) * IN_FLIGHT_PER_THREAD
 
-    def need_worker(self) -> None:
+    def wait_for_worker(self) -> None:
         try:
             self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError as error:
             raise PetrilensError(
-                f"The Dask scheduler at {self.address} has no workers: start some with "
-                f"`dask worker {self.address}`."
+                f"The Dask scheduler at {self.address} has no workers: start some, as "
+                "docs/scale.md shows."
             ) from error
 
     def install(self, work: Callable[[Any], Any]) -> None:
-        self.need_worker()
+        self.wait_for_worker()
         try:
-            self.client.register_plugin(_Work(work), name=self.plugin)
+            self.client.register_plugin(_WorkPlugin(work), name=self.plugin)
         except ImportError as error:
             raise PetrilensError(
                 f"The Dask workers cannot run petrilens ({error}): install the same version there."
@@ -103,12 +104,12 @@ class _Cluster:
             try:
                 future.exception(timeout=_POLL_SECONDS)
             except TimeoutError:
-                self.need_worker()
+                self.wait_for_worker()
         try:
             result = future.result()
         except distributed.KilledWorker:
             return UnreadablePhotoError("it crashed every worker that opened it")
-        if not isinstance(result, _Unseen):
+        if not isinstance(result, _MissingPath):
             return result
         if not result.path.exists():
             return UnreadablePhotoError("the file is gone")
@@ -124,10 +125,10 @@ def on_cluster[T, R](
     """Each item with its result, in order. Dask runs again what a lost worker had in hand."""
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, TypeError, RuntimeError) as error:  # The last two are about TLS.
         raise PetrilensError(
-            f"No Dask scheduler answers at {address}: start one with `dask scheduler`, or leave "
-            "out --scheduler."
+            f"No Dask scheduler answers at {address}: start one and name its key as "
+            "docs/scale.md shows, or leave out --scheduler."
         ) from error
     cluster = _Cluster(client, address)
     try:

@@ -82,6 +82,7 @@ def test_any_other_error_ends_the_run():
         list(Runner().map(lambda number: 1 / number, range(5)))
 
 
+@pytest.mark.server
 def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster):
     results = []
     for result in Runner(cluster.scheduler_address).map(make_halve(), range(60)):
@@ -91,6 +92,7 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster):
     assert comparable(results) == comparable(Runner().map(make_halve(), range(60)))
 
 
+@pytest.mark.server
 def test_workers_that_cannot_see_the_photos_are_an_error(cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # A relative path is there for this process alone.
     Path("only-here.jpg").touch()
@@ -110,6 +112,7 @@ def test_a_scheduler_that_is_down_is_one_line(monkeypatch):
             list(Runner(f"tcp://127.0.0.1:{closed.getsockname()[1]}").map(abs, [1]))
 
 
+@pytest.mark.model
 def test_annotating_on_a_cluster_equals_annotating_here(cluster, library, album):
     progress = killing(cluster, "Annotating")
     with Library(library.folder, progress=progress) as remote:
@@ -131,6 +134,7 @@ def test_loading_on_a_cluster_equals_loading_here(cluster, library, landscapes, 
     assert progress.killed
 
 
+@pytest.mark.server
 def test_evaluating_on_a_cluster_equals_evaluating_here(cluster, landscapes, tmp_path):
     progress, options = killing(cluster, "Scoring fold 1 of 2"), {"folds": 2, "classic": True}
     remote = Library(tmp_path, progress=progress)
