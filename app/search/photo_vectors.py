@@ -1,7 +1,7 @@
 """A copy of the graph's whole-photo vectors in one file, which free text and `like:` scan.
 
 The graph stays the source of truth. The file is named after the revision of the photos that it
-copies, and may be deleted at any time.
+copies, and is made again if it is deleted or damaged.
 """
 
 import hashlib
@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from petrilens.cache.checksums import has_sha256, record_sha256, recorded_sha256, sha256_of
 from petrilens.cypher import statement
 from petrilens.errors import PetrilensError
 from petrilens.files.atomic import write_atomically
@@ -43,11 +44,12 @@ def load(graph: Graph, folder: Path, model: str, progress: Progress = silent) ->
         drop(folder)
         with write_atomically(current) as file:
             np.save(file, rows)
+        record_sha256(current, sha256_of(current))
     return rows
 
 
 def fetch(graph: Graph, model: str, ids: Sequence[str]) -> PhotoVectors:
-    """Straight from the graph, without the photos that `model` did not see."""
+    """The vectors of these photos, read from the graph, without those that `model` did not see."""
     found = graph.read(statement("search/vectors"), ids=ids, model=model)
     rows = [(row["id"], np.frombuffer(row["vector"], np.int8)) for row in found]
     return np.array([row for row in rows if len(row[1]) == DIMENSIONS], _ROW)
@@ -67,6 +69,9 @@ def _digest(text: str) -> str:
 
 
 def _read(path: Path) -> PhotoVectors | None:
+    """The rows of a copy that is as it was written."""
+    if not ((sha256 := recorded_sha256(path)) and has_sha256(path, sha256)):
+        return None
     try:
         rows: PhotoVectors = np.load(path, mmap_mode="r")
     except OSError, ValueError, EOFError:
@@ -75,7 +80,7 @@ def _read(path: Path) -> PhotoVectors | None:
 
 
 def _updated(graph: Graph, model: str, known: PhotoVectors, progress: Progress) -> PhotoVectors:
-    """An id is a hash of the content, so the vector that one model gave it stays right."""
+    """The graph's vectors, reusing `known`: an id hashes the content, so its vector stays right."""
     ids = np.array(graph.read(statement("search/seen_by"), model=model)[0]["ids"], _ROW["id"])
     parts = [known[np.isin(known["id"], ids)]]
     new = np.setdiff1d(ids, known["id"]).astype(str).tolist()

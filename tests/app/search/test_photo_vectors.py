@@ -29,5 +29,7 @@ def test_the_copy_follows_the_graph(graph, tmp_path):
 
     copy.write_bytes(copy.read_bytes()[:500])
     assert loaded(graph, tmp_path) == "bd"
+    copy.write_bytes(copy.read_bytes()[:-100] + bytes(100))
+    assert loaded(graph, tmp_path) == "bd"
     photo_vectors.drop(tmp_path)
     assert not list(tmp_path.iterdir())
