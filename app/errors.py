@@ -17,6 +17,10 @@ class DatabaseError(PetrilensError):
     """Neo4j is unreachable, refused the login, or rejected a statement."""
 
 
+class DamagedStoreError(DatabaseError):
+    """The files of the managed Neo4j's store cannot be read."""
+
+
 class UnreadablePhotoError(PetrilensError):
     """One file cannot be used as a photo. The message is the reason, without the path."""
 

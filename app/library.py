@@ -444,7 +444,7 @@ class Library:
         """Write the whole library into one private file. Returns the number of photos."""
         from petrilens.admin.backup import backup
 
-        return backup(self._space.prepared(), _path(file))
+        return backup(self._space, _path(file))
 
     def restore(self, file: PathLike) -> int:
         """Fill this library, which must be empty, from a backup. Returns the number of photos."""

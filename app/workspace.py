@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from petrilens.errors import PetrilensError
-from petrilens.kb.server.connection import Graph, connect
+from petrilens.kb.server.connection import Graph, connect, own_login
 from petrilens.kb.server.managed import ManagedServer
 from petrilens.kb.store import meta
 from petrilens.kb.store.meta import Meta
@@ -67,11 +67,15 @@ class Workspace:
                 self._graph = self._connect()
             return self._graph
 
+    @property
+    def server(self) -> ManagedServer | None:
+        """The folder's own Neo4j, unless the graph is on a server of the user's."""
+        return ManagedServer(self.folder) if self._managed or not own_login() else None
+
     def _connect(self) -> Graph:
-        if not self._managed:
-            return connect(self.folder, self.progress)
-        server = ManagedServer(self.folder)
-        return Graph(server.start(self.progress), server)
+        if server := self.server:
+            return Graph(server.start(self.progress), server)
+        return connect(self.folder, self.progress)
 
     def close(self) -> None:
         with self._connecting:

@@ -5,6 +5,7 @@ import secrets
 from contextlib import contextmanager
 
 import pytest
+import yaml
 from hypothesis import HealthCheck, settings
 from repository import ROOT
 
@@ -14,7 +15,6 @@ from petrilens.kb.server.managed import ManagedServer
 
 pytest_plugins = ["library_fixtures"]
 
-IMAGE = "neo4j:5.26-community"
 DOWNLOAD_SETTINGS = {"PETRILENS_CACHE", "PETRILENS_MAVEN_MIRROR"}
 
 settings.register_profile(
@@ -70,11 +70,15 @@ def docker_runs():
 
 @contextmanager
 def container():
+    """The server of docker-compose.yml, with its settings."""
     from testcontainers.community.neo4j import Neo4jContainer
 
     password = secrets.token_hex(16)
-    neo4j = Neo4jContainer(IMAGE, password=password)
-    with neo4j.with_env("NEO4J_dbms_usage__report_enabled", "false"):
+    service = yaml.safe_load((ROOT / "docker-compose.yml").read_bytes())["services"]["neo4j"]
+    del service["environment"]["NEO4J_AUTH"]
+    with Neo4jContainer(service["image"], password=password).with_envs(
+        **service["environment"]
+    ) as neo4j:
         yield Login(neo4j.get_connection_url(), "neo4j", password, "neo4j")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from petrilens.cypher import versioned
 from petrilens.cypher.named import named_queries
 from petrilens.errors import DatabaseError
 from petrilens.kb.server import jars
@@ -88,21 +89,25 @@ def _connections(login: Login) -> dict[str, Any]:
 
 
 def _storage() -> dict[str, Any]:
-    queries = named_queries()
+    queries = {name: _titled(query.text) for name, query in named_queries().items()}
     return {
         "neo4j.settings": {
-            "initCmd": queries["safari"].text,
+            "initCmd": queries["safari"],
             "allowCrashReports": False,
             "allowUserStats": False,
             "showWheelZoomInfo": False,
             "showSampleScripts": False,
         },
         "neo4j.udc": {"consentBannerShownCount": 99},
-        "neo4j.documents": [
-            {"id": query.name, "content": query.text} for query in queries.values()
-        ],
+        "neo4j.documents": [{"id": name, "content": text} for name, text in queries.items()],
         "neo4j.grass": _style(),
     }
+
+
+def _titled(text: str) -> str:
+    """A named query with its version of Cypher, below the comment that is its title in Browser."""
+    title, _, body = text.partition("\n")
+    return f"{title}\n{versioned(body)}"
 
 
 def _style() -> dict[str, dict[str, str]]:

@@ -3,15 +3,26 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 from threading import Lock
 from time import sleep
 from typing import Any, Self
 
-from neo4j import READ_ACCESS, Driver, GraphDatabase, ManagedTransaction, Record, Result, Session
-from neo4j import exceptions as failures
+from neo4j import (
+    READ_ACCESS,
+    Driver,
+    GraphDatabase,
+    ManagedTransaction,
+    Record,
+    Result,
+    Session,
+    exceptions,
+)
 
+from petrilens.cypher import versioned
 from petrilens.errors import DatabaseError
+from petrilens.kb.server.failures import FAILURES, LOST, explained, has_panicked
 from petrilens.kb.server.home import USER, Login
 from petrilens.kb.server.managed import ManagedServer
 from petrilens.progress import Progress, silent
@@ -20,8 +31,8 @@ type Row = dict[str, Any]
 
 _PAUSES = (0.0, 0.1, 0.3, 1.0, 2.0)
 """Seconds to wait before each new attempt at work that failed for a passing reason."""
-_LOST = (failures.ServiceUnavailable, failures.SessionExpired)
-_FAILURES = (failures.Neo4jError, failures.DriverError)
+_CLUSTER_PAUSES = (*_PAUSES, *[3.0] * 9)
+"""Half a minute, which is as long as the driver itself would give a cluster to elect a leader."""
 
 
 def own_login() -> Login | None:
@@ -50,11 +61,22 @@ def connect(library: Path, progress: Progress = silent) -> Graph:
     return Graph(server.start(progress), server)
 
 
+class Transaction:
+    """The driver's transaction, with the version of Cypher stated for each statement."""
+
+    def __init__(self, managed: ManagedTransaction) -> None:
+        self._managed = managed
+
+    def run(self, text: str, parameters: Row | None = None, /, **more: Any) -> Result:
+        return self._managed.run(versioned(text), {**(parameters or {}), **more})
+
+
 class Graph:
     """One Neo4j database. It is thread-safe, and every failure is a one-line `DatabaseError`.
 
     A transaction is run again after a deadlock or a lost connection, for which a managed server
-    is restarted. A commit whose outcome is unknown is never repeated.
+    is restarted. A commit whose outcome is unknown is never repeated. On a cluster, each
+    transaction sees this object's earlier ones, and all that was committed before the first.
     """
 
     def __init__(self, login: Login, server: ManagedServer | None = None) -> None:
@@ -62,23 +84,28 @@ class Graph:
         self._server = server
         self._reviving = Lock()
         self._driver = _driver(login)
+        is_routed = login.uri.lower().startswith("neo4j")
+        self._bookmarks = GraphDatabase.bookmark_manager() if is_routed else None
+        self._has_answered = False
 
     def read(self, text: str, /, **parameters: Any) -> list[Row]:
         """Run one statement in a transaction that refuses to write."""
-        return self._attempt(lambda session: session.execute_read(_rows, text, parameters))
+        return self._read(lambda transaction: _as_rows(transaction.run(text, parameters)))
 
     def write(self, text: str, /, **parameters: Any) -> list[Row]:
-        return self.transact(lambda transaction: _rows(transaction, text, parameters))
+        return self.transact(lambda transaction: _as_rows(transaction.run(text, parameters)))
 
-    def transact[T](self, work: Callable[[ManagedTransaction], T]) -> T:
+    def transact[T](self, work: Callable[[Transaction], T]) -> T:
         """Commit all that `work` does, or none of it. It may be called more than once."""
-        return self._attempt(lambda session: session.execute_write(work))
+        return self._attempt(
+            lambda session: session.execute_write(lambda tx: work(Transaction(tx)))
+        )
 
     def autocommit(self, text: str, /, **parameters: Any) -> list[Row]:
         """Run a statement that makes its own transactions: `CALL { } IN TRANSACTIONS`."""
         self.read("RETURN 1")  # Revives the server, since the statement itself cannot be repeated.
         with self._translated(), self._session() as session:
-            return _as_rows(session.run(text, parameters))
+            return _as_rows(session.run(versioned(text), parameters))
 
     def stream(self, text: str, /, **parameters: Any) -> Iterator[Record]:
         """Read a result that is too large to hold, record by record."""
@@ -86,7 +113,7 @@ class Graph:
         def begin() -> tuple[ExitStack, Result]:
             with ExitStack() as stack:
                 session = stack.enter_context(self._session(default_access_mode=READ_ACCESS))
-                result = session.run(text, parameters)
+                result = session.run(versioned(text), parameters)
                 return stack.pop_all(), result
 
         stack, result = self._retried(begin)
@@ -96,12 +123,12 @@ class Graph:
     def plan(self, text: str, /, **parameters: Any) -> Row:
         """Run a reading statement under PROFILE, and return its tree of operators."""
 
-        def profile(transaction: ManagedTransaction) -> Row:
+        def profile(transaction: Transaction) -> Row:
             result = transaction.run(f"PROFILE {text}", parameters)
             list(result)  # Neo4j gives no profile of rows that were discarded.
             return dict(result.consume().profile or {})
 
-        return self._attempt(lambda session: session.execute_read(profile))
+        return self._read(profile)
 
     def close(self) -> None:
         """Let go of the server, which stays up for the next command."""
@@ -114,7 +141,12 @@ class Graph:
         self.close()
 
     def _session(self, **options: Any) -> Session:
-        return self._driver.session(database=self.login.database, **options)
+        return self._driver.session(
+            database=self.login.database, bookmark_manager=self._bookmarks, **options
+        )
+
+    def _read[T](self, work: Callable[[Transaction], T]) -> T:
+        return self._attempt(lambda session: session.execute_read(lambda tx: work(Transaction(tx))))
 
     def _attempt[T](self, work: Callable[[Session], T]) -> T:
         def in_session() -> T:
@@ -125,21 +157,39 @@ class Graph:
 
     def _retried[T](self, work: Callable[[], T]) -> T:
         with self._translated():
-            for pause in _PAUSES if self._server else _PAUSES[:3]:
+            attempts = count()
+            while True:
                 uri = self.login.uri
                 try:
+                    self._catch_up()
                     return work()
-                except _FAILURES as error:
-                    if self._server and _has_panicked(error):
+                except FAILURES as error:
+                    attempt, pauses = next(attempts), self._pauses(error)
+                    if attempt >= len(pauses):
+                        raise
+                    if self._server and has_panicked(error):
                         self._server.discard(uri)
                         self._revive()
                         continue
                     if not error.is_retryable():
                         raise
-                    sleep(pause)
-                    if isinstance(error, _LOST):
+                    sleep(pauses[attempt])
+                    if isinstance(error, LOST):
                         self._revive()
-            return work()
+
+    def _catch_up(self) -> None:
+        """Take a first bookmark from a cluster's leader, to see the command before this one."""
+        if self._bookmarks is not None and not self._has_answered:
+            with self._session() as session:
+                session.execute_write(lambda tx: Transaction(tx).run("RETURN 1").consume())
+            self._has_answered = True
+
+    def _pauses(self, error: Exception) -> tuple[float, ...]:
+        """An address that has never answered is more likely wrong than in an election."""
+        if self._server:
+            return _PAUSES
+        is_unknown = type(error) is exceptions.ServiceUnavailable and not self._has_answered
+        return _PAUSES[:3] if self._bookmarks is None or is_unknown else _CLUSTER_PAUSES
 
     def _revive(self) -> None:
         with self._reviving:
@@ -151,47 +201,10 @@ class Graph:
     def _translated(self) -> Iterator[None]:
         try:
             yield
-        except _FAILURES as error:
-            if self._server and not isinstance(error, failures.ClientError):
+        except FAILURES as error:
+            if self._server and not isinstance(error, exceptions.ClientError):
                 self._server.check_room()
-            raise DatabaseError(self._explain(error)) from error
-
-    def _explain(self, error: Exception) -> str:
-        uri, code = self.login.uri, getattr(error, "code", None) or ""
-        if isinstance(error, failures.AuthError) or code.endswith("AuthenticationRateLimit"):
-            if self._server:
-                path = self._server.status().password_file
-                return f"Neo4j refused the password in {path}. Delete that file to get a new one."
-            return (
-                f"Neo4j at {uri} refused the user or password. "
-                "Check PETRILENS_NEO4J_USER and PETRILENS_NEO4J_PASSWORD."
-            )
-        if isinstance(error, _LOST):
-            if self._server:
-                return f"Neo4j stopped answering. Try again; its logs are in {self._folder()}."
-            return (
-                f"Cannot reach Neo4j at {uri}. Start it, correct PETRILENS_NEO4J_URI, "
-                "or unset that to let petrilens run its own."
-            )
-        if code.endswith("DatabaseNotFound"):
-            return f"Neo4j at {uri} has no such database. Check PETRILENS_NEO4J_DATABASE."
-        if code.endswith("AccessMode"):
-            return "This statement writes, but was run read-only. Add --write to allow it."
-        message = getattr(error, "message", None) or str(error)
-        return f"Neo4j rejected the statement: {_one_line(message)}"
-
-    def _folder(self) -> Path | None:
-        return self._server.status().folder if self._server else None
-
-
-def _has_panicked(error: Exception) -> bool:
-    """After a failed write, as on a full disk, Neo4j begins no transaction until it restarts."""
-    return getattr(error, "code", None) == "Neo.DatabaseError.Transaction.TransactionStartFailed"
-
-
-def _one_line(message: str) -> str:
-    """Neo4j follows a syntax error's position with the statement and a caret; drop those."""
-    return " ".join(message.partition('\n"')[0].split())
+            raise explained(error, self.login.uri, self._server) from error
 
 
 def _driver(login: Login) -> Driver:
@@ -209,12 +222,8 @@ def _driver(login: Login) -> Driver:
             notifications_min_severity="OFF",
             telemetry_disabled=True,
         )
-    except (failures.ConfigurationError, ValueError) as error:
+    except (exceptions.ConfigurationError, ValueError) as error:
         raise malformed from error
-
-
-def _rows(transaction: ManagedTransaction, text: str, parameters: Row) -> list[Row]:
-    return _as_rows(transaction.run(text, parameters))
 
 
 def _as_rows(result: Result) -> list[Row]:

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import socket
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,8 +10,9 @@ from pathlib import Path
 
 import psutil
 
-from petrilens.errors import DatabaseError, UsageError
-from petrilens.kb.server.home import DATABASE, HOST, KEEPER, USER, Home, Login, Run
+from petrilens.errors import DamagedStoreError, DatabaseError, UsageError
+from petrilens.kb.server import jars, store
+from petrilens.kb.server.home import DATABASE, KEEPER, USER, Home, Login, Run
 from petrilens.kb.server.processes import detach, end
 from petrilens.progress import Progress, silent
 
@@ -53,7 +53,7 @@ class ManagedServer:
             if not home.password.exists() and self._ready():
                 self.stop()  # The next start makes a new password.
             run = self._ready() or self._boot(progress)
-            return Login(run.uri, USER, home.password.read_text(encoding="utf-8").strip(), DATABASE)
+            return Login(run.uri, USER, home.read_password(), DATABASE)
         except OSError as error:
             raise DatabaseError(
                 f"Cannot keep a library in {home.folder.parent}: {error.strerror}. "
@@ -70,18 +70,52 @@ class ManagedServer:
 
     def discard(self, uri: str) -> None:
         """Kill the server at `uri`, which has failed and would hang if it were asked to stop."""
-        if (run := self._home.read_run()) and run.uri == uri and (java := self._home.java()):
-            with suppress(psutil.NoSuchProcess):
-                java.kill()
-            end(java)
+        if (run := self._home.read_run()) and run.uri == uri:
+            self._kill()
 
     def check_room(self) -> None:
+        """Raise an error if the library's disk is full."""
         library = self._home.folder.parent
-        if library.is_dir() and shutil.disk_usage(library).free < LEAST_FREE_BYTES:
+        if not self._has_room():
             raise DatabaseError(
                 f"The disk that holds {library} is full. Free some space and run the command "
                 "again: what was finished is kept."
             )
+
+    def damage(self, message: str) -> DamagedStoreError | None:
+        """The error to raise if a statement failed with `message` because the store is damaged."""
+        if cause := store.opening_failure(self._home):
+            self.stop()  # It would not try again by itself.
+        elif not (cause := store.reading_failure(self._home, message)):
+            return None
+        return DamagedStoreError(
+            f"The library's store in {self._home.data} is damaged ({cause}). "
+            "Run `petrilens restore FILE`, which sets it aside and fills a new one. "
+            "With no backup, move that folder away and annotate again."
+        )
+
+    def set_store_aside(self) -> Path:
+        """Stop the server, and move its store. Returns the new path. The next start makes one."""
+        from filelock import FileLock, Timeout
+
+        while True:  # Another command may start the server again in between.
+            self._kill()
+            with suppress(Timeout), FileLock(self._home.lock, timeout=1):
+                return store.set_aside(self._home)
+
+    def is_store_stranded(self) -> bool:
+        """Whether there is a store, on a disk where Neo4j cannot run: full or read-only."""
+        home = self._home
+        return home.data.is_dir() and not (os.access(home.folder, os.W_OK) and self._has_room())
+
+    def store_size(self) -> int:
+        """In bytes."""
+        return store.size(self._home)
+
+    def copy_store(self, library: Path) -> None:
+        """Give a new library a copy of the store, writing nothing here."""
+        self._kill()
+        store.copy(self._home, ManagedServer(library)._home)
 
     def status(self) -> ServerStatus:
         home = self._home
@@ -89,15 +123,25 @@ class ManagedServer:
             return ServerStatus(True, home.folder, home.password, uri=run.uri, pid=run.java)
         return ServerStatus(False, home.folder, home.password)
 
+    def _kill(self) -> None:
+        """End the server with no last write. What was committed is in its log."""
+        if java := self._home.java():
+            with suppress(psutil.NoSuchProcess):
+                java.kill()
+            end(java)
+
+    def _has_room(self) -> bool:
+        library = self._home.folder.parent
+        return not library.is_dir() or shutil.disk_usage(library).free >= LEAST_FREE_BYTES
+
     def _ready(self) -> Run | None:
-        """Neo4j opens its port after its databases."""
-        run = self._home.live_run()
-        return run if run and is_listening(run.port) else None
+        """The run of this release's server, if it takes connections."""
+        run, java = self._home.live_run(), self._home.java()
+        if not (run and java) or _runs_another_release(java) or self._home.unfinished.exists():
+            return None
+        return run if run.is_listening() else None
 
     def _boot(self, progress: Progress) -> Run:
-        # Imported here to keep `requests` off the path of a command that finds the server up.
-        from petrilens.kb.server import jars
-
         self.check_room()
         arguments = (str(jars.jar_folder()), str(idle_seconds()))
         jars.install(progress)
@@ -105,16 +149,18 @@ class ManagedServer:
         deadline = time.monotonic() + START_SECONDS
         while not (run := self._ready()):
             progress(_TASK, 0, None)
+            if (java := self._home.java()) and _runs_another_release(java):
+                end(java)
             if (keeper and keeper.returncode) or time.monotonic() > deadline:
-                raise DatabaseError(
-                    f"Neo4j did not start: {self._last_complaint()}. See {self._home.log}."
-                )
+                cause = store.root_cause(self._home.read_log())
+                raise DatabaseError(f"Neo4j did not start: {cause}. See {self._home.log}.")
             if (keeper is None or keeper.returncode == 0) and not self._is_kept():
                 with self._home.log.open("ab") as log:
                     keeper = detach(KEEPER, *arguments, folder=self._home.folder, output=log)
             self._home.last_use.touch()
-            time.sleep(0.1)
+            time.sleep(0.05)
         progress(_TASK, 1, 1)
+        jars.remove_other_releases()
         return run
 
     def _is_kept(self) -> bool:
@@ -127,22 +173,16 @@ class ManagedServer:
         except Timeout:
             return True
 
-    def _last_complaint(self) -> str:
-        """Java prints the root cause of a failure last."""
-        log = self._home.log.read_text(encoding="utf-8", errors="replace")
-        causes = re.findall(r"(?:Exception|Error): (.+)", log)
-        return str(causes[-1]).strip(". ")[:300] if causes else "it gave no reason"
 
-
-def is_listening(port: int) -> bool:
-    try:
-        socket.create_connection((HOST, port), timeout=1).close()
-    except OSError:
-        return False
-    return True
+def _runs_another_release(java: psutil.Process) -> bool:
+    """Whether its jars are those of another petrilens, as just after an upgrade."""
+    with suppress(psutil.Error):
+        return not any(jars.jar_folder().name in argument for argument in java.cmdline())
+    return False
 
 
 def idle_seconds() -> int:
+    """How long an unused server stays up."""
     text = os.environ.get(IDLE, "").strip() or str(DEFAULT_IDLE_SECONDS)
     if not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
         raise UsageError(f"{IDLE} is {text!r}. Set it to a whole number of seconds, 1 or more.")

@@ -1,6 +1,6 @@
 """Remake `neo4j.lock`, which pins every jar by size and SHA-256. It needs Maven on the PATH.
 
-python -m petrilens.kb.server.relock 5.26.30 5.24.0 > kb/server/neo4j.lock
+python -m petrilens.kb.server.relock 2026.08.1 5.24.0 > neo4j.lock
 """
 
 import hashlib

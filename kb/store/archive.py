@@ -57,7 +57,7 @@ def read_archive(path: Path) -> Iterator[Line]:
 
 
 def _encode(value: object) -> dict[str, Any]:
-    """A property is never a map, so a map with the key `$` is free to stand for a typed value."""
+    """A typed value as a map with the key `$`, which is unambiguous: no property is a map."""
     if isinstance(value, bytes | bytearray):
         return {"$": ["bytes", base64.b64encode(value).decode()]}
     if isinstance(value, time.Date | time.Time | time.DateTime):
@@ -69,7 +69,7 @@ def _encode(value: object) -> dict[str, Any]:
 
 
 def tagged(properties: dict[str, Any]) -> dict[str, Any]:
-    """Durations and points are tuples, which JSON would write as plain lists."""
+    """The properties with durations and points tagged, as JSON would write them as plain lists."""
     return {
         name: _tag(value) if isinstance(value, tuple) else value
         for name, value in properties.items()

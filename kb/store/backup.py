@@ -22,11 +22,17 @@ _NODES_A_BATCH = 1000
 _RELATIONSHIPS_A_BATCH = 5000
 
 
+class NotEmptyError(PetrilensError):
+    """A restore was refused, as the library holds something of the user's."""
+
+
 def dump(tx: Transaction, file: BinaryIO, progress: Progress) -> None:
-    """Holds the lock throughout, so that the backup is of one moment."""
+    """Write the library to a file. The lock is held throughout, so that it is of one moment."""
     meta.lock(tx)
     header = {"meta": column(tx, "meta/read")[0], "nodes": column(tx, "backup/count")[0] - 1}
-    write_archive(file, header, _reported(_batches(tx), "Backing up", header["nodes"], progress))
+    write_archive(
+        file, header, _with_progress(_batches(tx), "Backing up", header["nodes"], progress)
+    )
 
 
 def _batches(tx: Transaction) -> Iterator[Line]:
@@ -36,7 +42,9 @@ def _batches(tx: Transaction) -> Iterator[Line]:
         yield {"arcs": [[start, kind, tagged(values), end] for start, kind, values, end in arcs]}
 
 
-def _reported(lines: Iterable[Line], task: str, nodes: int, progress: Progress) -> Iterator[Line]:
+def _with_progress(
+    lines: Iterable[Line], task: str, nodes: int, progress: Progress
+) -> Iterator[Line]:
     done = {"nodes": 0, "arcs": 0}
     for line in lines:
         yield line
@@ -57,7 +65,7 @@ def check_backup(path: Path) -> None:
 
 
 def load(graph: Graph, path: Path, progress: Progress) -> None:
-    """Too large for one transaction, so Meta marks the library as unusable until the last one."""
+    """Fill the graph from a backup. Until the last transaction, Meta marks it as unusable."""
     token = str(uuid.uuid4())
     graph.transact(lambda tx: _claim(tx, token))
 
@@ -73,7 +81,7 @@ def load(graph: Graph, path: Path, progress: Progress) -> None:
     lines = read_archive(path)
     header = next(lines)
     with closing(_NewIds()) as ids:
-        for line in _reported(lines, "Restoring", header["nodes"], progress):
+        for line in _with_progress(lines, "Restoring", header["nodes"], progress):
             if "nodes" in line:
                 ids.add(step("backup/create_nodes", rows=line["nodes"]))
             else:
@@ -83,12 +91,12 @@ def load(graph: Graph, path: Path, progress: Progress) -> None:
 
 
 def _claim(tx: Transaction, token: str) -> None:
-    """What an interrupted restore left is no content."""
+    """Mark an empty library as being restored. What a cut-short restore left counts as empty."""
     state = meta.lock_unchecked(tx)
     if not state.restoring and (
         state.exclude or run(tx, "backup/content") or pull(tx) != snapshot(tx)
     ):
-        raise PetrilensError(
+        raise NotEmptyError(
             "This library already has photos or knowledge of its own, which restore never "
             "overwrites. Restore into a new one with --library DIR, or into an empty database."
         )

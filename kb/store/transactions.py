@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from neo4j import ManagedTransaction, Record
+from neo4j import Record
 
 from petrilens.cypher import statement
-
-Transaction = ManagedTransaction
+from petrilens.kb.server.connection import Transaction as Transaction
 
 
 def run(tx: Transaction, name: str, /, **parameters: Any) -> list[Record]:

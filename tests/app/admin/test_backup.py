@@ -2,10 +2,13 @@
 
 import gzip
 import os
+import random
 
 import pytest
 
 from petrilens import Library, PetrilensError
+from petrilens.errors import DamagedStoreError
+from petrilens.kb.server.managed import ManagedServer
 
 BY_HAND = "MATCH (cat:Concept {name: 'cat'}) RETURN cat.born, cat.nap, cat.home"
 
@@ -21,6 +24,7 @@ def everything(library, album):
     )
 
 
+@pytest.mark.model
 def test_a_restore_is_identical_even_after_one_that_was_cut_short(
     annotated, album, graph, tmp_path
 ):
@@ -74,3 +78,36 @@ def test_a_bad_backup_changes_nothing(library, graph, tmp_path, content, complai
     with pytest.raises(PetrilensError, match=complaint):
         library.restore(tmp_path / "file")
     assert graph.read("MATCH (n) RETURN n") == []
+
+
+@pytest.mark.server
+def test_a_backup_from_a_full_disk_replaces_a_damaged_store(tmp_path, warnings):
+    """One story, since each start of Neo4j takes seconds."""
+    file, note = tmp_path / "backup", "MATCH (n:Note) RETURN n.text AS text"
+    library = Library(tmp_path / "library", managed=True, warn=warnings.append)
+    data = library.folder / "neo4j/data"
+
+    def files():
+        return {path: path.stat().st_mtime_ns for path in library.folder.rglob("*")}
+
+    library.cypher("CREATE (:Petrilens:Note {text: 'kept'})", write=True)
+    library.close()
+    library.server.stop()
+    before = files()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ManagedServer, "_has_room", lambda self: self.status().folder != data.parent)
+        library.backup(file)
+    assert files() == before
+
+    records = data / "databases/neo4j/neostore.propertystore.db"
+    whole = records.read_bytes()
+    records.write_bytes(whole[:80_000] + random.Random(0).randbytes(len(whole) - 80_000))
+    with pytest.raises(DamagedStoreError, match=r"is damaged .* `petrilens restore FILE`"):
+        library.backup(tmp_path / "another")
+    library.restore(file)
+    assert library.cypher(note) == [{"text": "kept"}]
+    [aside] = data.parent.glob("damaged-*")
+    assert (aside / records.relative_to(data)).exists()
+    assert str(aside) in warnings[0]
+    library.close()
+    library.server.stop()

@@ -40,6 +40,7 @@ def test_only_the_first_holder_of_the_ticket_gets_the_password(graph, url, monke
     assert sign_in(answer.json()["key"]).ok
 
 
+@pytest.mark.browser
 def test_browser_signs_in_and_draws_the_safari(graph, url, tmp_path):
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):

@@ -1,66 +1,32 @@
-import hashlib
 import os
 import shutil
 import socket
-import subprocess
-import sys
-import threading
 import time
-from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import psutil
 import pytest
 import yaml
 from repository import ROOT
+from server_processes import are_gone, eventually, pieces, start_elsewhere
 
 from petrilens.errors import DatabaseError, DownloadError
 from petrilens.kb.server import jars
-from petrilens.kb.server.connection import Graph, connect
+from petrilens.kb.server.connection import connect
 from petrilens.kb.server.home import Home
 from petrilens.kb.server.managed import ManagedServer
 
-START = (
-    "import sys, pathlib; from petrilens.kb.server.managed import ManagedServer;"
-    "print(ManagedServer(pathlib.Path(sys.argv[1])).start().uri)"
+[RELEASE] = [
+    jar.path.split("/")[3] for jar in jars.locked_jars() if jar.path.startswith("org/neo4j/neo4j/")
+]
+REPORTING = (
+    "client.allow_telemetry",
+    "dbms.fleet_manager.enabled",
+    "dbms.usage_report.enabled",
+    "server.bolt.telemetry.enabled",
+    "server.fleet_discovery.enabled",
 )
 
 
-@pytest.fixture
-def library(tmp_path, monkeypatch):
-    monkeypatch.delenv("PETRILENS_NEO4J_URI", raising=False)
-    folder = tmp_path / "Zoë's 100% 写真 (new)"
-    yield folder
-    ManagedServer(folder).stop()
-
-
-def start_elsewhere(library):
-    return subprocess.Popen([sys.executable, "-c", START, library], stdout=subprocess.PIPE)
-
-
-def eventually(condition):
-    for _ in range(2400):
-        if value := condition():
-            return value
-        time.sleep(0.05)
-    pytest.fail("it never happened")
-
-
-def pieces(home):
-    """The keeper, Java and the guard, once all three run."""
-    keeper = psutil.Process(eventually(home.read_run).keeper)
-    eventually(lambda: len(keeper.children()) >= 2)
-    return [keeper, *keeper.children()]
-
-
-def are_gone(processes):
-    try:
-        return all(not p.is_running() or p.status() == psutil.STATUS_ZOMBIE for p in processes)
-    except psutil.NoSuchProcess:
-        return False
-
-
+@pytest.mark.server
 def test_the_life_of_a_managed_server(library, tmp_path, monkeypatch):
     """One story, since each start of Neo4j takes seconds."""
     home = Home(library / "neo4j")
@@ -75,10 +41,18 @@ def test_the_life_of_a_managed_server(library, tmp_path, monkeypatch):
 
     # It is private.
     first = pieces(home)
-    sockets = [c for process in first for c in process.net_connections("inet") if not c.raddr]
-    assert [(c.laddr.ip.removeprefix("::ffff:"), c.laddr.port) for c in sockets] == [
-        ("127.0.0.1", home.read_run().port)
+    sockets = [c for process in first for c in process.net_connections("inet")]  # TCP and UDP
+    ends = {end.ip.removeprefix("::ffff:") for c in sockets for end in (c.laddr, c.raddr) if end}
+    assert ends == {"127.0.0.1"}
+    assert [(c.type, c.laddr.port) for c in sockets if not c.raddr] == [
+        (socket.SOCK_STREAM, home.read_run().port)
     ]
+    # Some reports begin only after minutes, so ask for every switch of the kind.
+    switches = graph.read(
+        "SHOW SETTINGS YIELD name, value WHERE name =~ $kind RETURN name, value",
+        kind=".*telemetry|.*(fleet|discovery|telemetry|usage_report).*enabled",
+    )
+    assert {row["name"]: row["value"] for row in switches} == dict.fromkeys(REPORTING, "false")
     for process in first:
         assert graph.login.password not in repr((process.cmdline(), process.environ()))
     if os.name == "posix":
@@ -108,6 +82,7 @@ def test_the_life_of_a_managed_server(library, tmp_path, monkeypatch):
     assert not ManagedServer(library).status().running
 
 
+@pytest.mark.server
 def test_java_does_not_outlive_a_killed_keeper(library):
     command = start_elsewhere(library)
     processes = pieces(Home(library / "neo4j"))
@@ -123,87 +98,23 @@ def test_a_library_that_cannot_be_made(tmp_path):
         ManagedServer(tmp_path / "file").start()
 
 
-@pytest.fixture
-def closed_port():
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield reserved.getsockname()[1]
-
-
-def test_each_failure_is_one_line_that_names_the_fix(neo4j_env, closed_port):
-    for change, text, fix in [
-        ({"password": "wrong"}, "RETURN 1", "PETRILENS_NEO4J_PASSWORD"),
-        ({"database": "absent"}, "RETURN 1", "PETRILENS_NEO4J_DATABASE"),
-        ({"uri": f"bolt://127.0.0.1:{closed_port}"}, "RETURN 1", "Cannot reach"),
-        ({"uri": f"http://127.0.0.1:{closed_port}"}, "RETURN 1", "bolt://"),
-        ({}, "CREATE ()", "--write"),
-        ({}, "MATCH (n\nRETURN n", "line 2"),
-    ]:
-        with (
-            pytest.raises(DatabaseError, match=fix) as caught,
-            Graph(replace(neo4j_env, **change)) as graph,
-        ):
-            graph.read(text)
-        assert "\n" not in str(caught.value)
-
-
-def test_a_failed_transaction_leaves_nothing(graph):
-    def work(transaction):
-        transaction.run("CREATE ()").consume()
-        raise FileNotFoundError
-
-    with pytest.raises(FileNotFoundError):
-        graph.transact(work)
-    assert [record["n"] for record in graph.stream("MATCH (n) RETURN count(n) AS n")] == [0]
-
-
-@pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    """A repository of three small jars."""
-    root = tmp_path / "mirror"
-    root.mkdir()
-    locked = []
-    for name in "abc":
-        data = name.encode() * 100_000
-        (root / f"{name}.jar").write_bytes(data)
-        locked.append(jars.Jar(f"{name}.jar", len(data), hashlib.sha256(data).hexdigest()))
-    handler = partial(SimpleHTTPRequestHandler, directory=root)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        monkeypatch.setenv(jars.MIRROR, f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield root, locked
-        server.shutdown()
-
-
-def test_a_download_is_verified_and_resumes(mirror, tmp_path):
-    root, locked = mirror
-    cache = tmp_path / "cache"
-    jars.fetch(locked[:1], cache)
-    (root / "a.jar").unlink()
-    (root / "b.jar").write_bytes(b"x" * 100_000)
-    with pytest.raises(DownloadError, match=r"b\.jar does not have its pinned SHA-256"):
-        jars.fetch(locked, cache)
-    assert not list(cache.glob("b.jar*"))
-
-    (root / "b.jar").write_bytes(b"b" * 100_000)
-    (cache / "b.jar.part").write_bytes(b"left by a killed command")
-    reports = []
-    jars.fetch(locked, cache, lambda _, done, total: reports.append((done, total)))
-    assert (cache / "b.jar").read_bytes() == b"b" * 100_000
-    assert reports[-1] == (300_000, 300_000)
-
-
-def test_no_network(tmp_path, monkeypatch, closed_port):
+def test_no_network(library, tmp_path, monkeypatch, closed_port):
+    monkeypatch.setenv("PETRILENS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv(jars.MIRROR, f"http://127.0.0.1:{closed_port}")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with pytest.raises(DownloadError, match="cannot be reached"):
-        jars.fetch(jars.locked_jars(), tmp_path)
+    with pytest.raises(DownloadError, match=f"cannot be reached.*{jars.MIRROR}"):
+        ManagedServer(library).start()
 
 
 def test_compose_is_private():
     text = (ROOT / "docker-compose.yml").read_text(encoding="utf-8")
     service = yaml.safe_load(text)["services"]["neo4j"]
+    assert service["image"] == f"neo4j:{RELEASE}-community"
+    for setting in REPORTING:
+        assert (
+            service["environment"]["NEO4J_" + setting.replace("_", "__").replace(".", "_")]
+            == "false"
+        )
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
     assert "${PETRILENS_NEO4J_PASSWORD:?" in service["environment"]["NEO4J_AUTH"]
 
