@@ -4,7 +4,9 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -24,6 +26,7 @@ class Shell:
 
     folder: Path
     variables: Mapping[str, str] = field(default_factory=dict)
+    python: str = sys.executable
 
     @classmethod
     def on_server(cls, folder: Path, login: Login) -> Shell:
@@ -33,7 +36,7 @@ class Shell:
 
     def start(self, *arguments: str | Path) -> subprocess.Popen[str]:
         return subprocess.Popen(
-            [sys.executable, "-m", "petrilens", "--json", *arguments],
+            [self.python, "-m", "petrilens", "--json", *arguments],
             env={**os.environ, _LIBRARY: str(self.folder), **self.variables},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -48,6 +51,14 @@ class Shell:
         if process.returncode:
             raise RuntimeError(f"petrilens {' '.join(map(str, arguments))} failed: {err}")
         return [json.loads(line) for line in out.splitlines()]
+
+    def kill_everything(self) -> None:
+        """Kill its commands and their servers at once, as a power cut would."""
+        while processes := self.processes():
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            time.sleep(0.05)
 
     def processes(self) -> list[psutil.Process]:
         """Those that still run of all that its commands started, or that work in its folder."""

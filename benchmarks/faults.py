@@ -2,6 +2,8 @@
 
 The job runs once undisturbed, which gives each command's duration. Then it runs from an empty graph
 with the faults, and each command is given again afterwards, as its user would.
+
+Then come the faults of `start_faults.py` and `cache_faults.py`, which also run alone.
 """
 
 import re
@@ -12,6 +14,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import cache_faults
+import start_faults
 from commanding import Arguments, Shell
 from contents import checksums, differences, graph_contents
 from figures import Figure, main
@@ -74,6 +78,12 @@ def _job(album: Path, knowledge: Path, scheduler: str) -> Iterator[Step]:
 
 
 def run(data: Path) -> Iterator[Figure]:
+    yield from days_work(data)
+    yield from start_faults.run(data)
+    yield from cache_faults.run(data)
+
+
+def days_work(data: Path) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory(prefix="petrilens-") as name:
         shell = Shell(Path(name).resolve() / "library")
         server = ManagedServer(shell.folder)

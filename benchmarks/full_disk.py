@@ -1,4 +1,4 @@
-"""A disk that fills up under the library and the photos, and is then cleared.
+"""A disk that fills up under the library and the photos, is cleared, and then turns read-only.
 
 It needs Linux with `unshare`, to mount a small file system that no other process sees.
 """
@@ -28,6 +28,9 @@ def inside(data: Path) -> Iterator[Figure]:
         shell = Shell(Path(disk) / "library")
         try:
             yield from _fill_and_clear(data, shell)
+            shell.kill_everything()
+            subprocess.run(["mount", "-o", "remount,ro", disk], check=True)
+            yield from _backup_elsewhere(shell, "read-only")
         finally:
             ManagedServer(shell.folder).stop()
             subprocess.run(["umount", "--lazy", disk], check=True)
@@ -57,12 +60,20 @@ def _fill_and_clear(data: Path, shell: Shell) -> Iterator[Figure]:
     changed = len(files.items() ^ checksums(album).items())
     yield Figure("photos, sidecars and backups that changed, or are extra", changed, most=0)
 
+    yield from _backup_elsewhere(shell, "full")
+
     filler.unlink()
     shell.run("annotate", album)
     [status] = shell.run("status")
     photos = sum(path.suffix == ".jpg" for path in files)
     yield Figure("photos lacking after the next `annotate`", photos - status["photos"], most=0)
     yield Figure("corrections lost", 1 - status["corrections"], most=0)
+
+
+def _backup_elsewhere(shell: Shell, state: str) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory(prefix="petrilens-") as other_disk:
+        [backup] = shell.run("backup", Path(other_disk) / "backup")
+    yield Figure(f"photos in a backup from the {state} disk", backup["photos"], least=10)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ GROUPS = MappingProxyType(
     {
         "quality": ("accuracy", "classic", "search", "animals"),
         "speed": ("speed", "loading", "web", "scale"),
-        "safety": ("tour", "faults", "full_disk", "offline", "limits"),
+        "safety": ("tour", "faults", "upgrade", "full_disk", "offline", "limits"),
     }
 )
 
