@@ -15,7 +15,7 @@ SPECIFIC_ENOUGH, SURE_ENOUGH = 0.6, 0.5
 
 def read_annotations(hierarchy: Hierarchy, marking: InitialMarking, truths: Floats) -> Annotations:
     """The annotations of a photo whose net has fired to the (places,) `truths`."""
-    evidence = marking.evidence
+    evidence, confirmed = marking.evidence, marking.confirmed
     places = np.flatnonzero(truths > LAMBDA)
     places = places[np.argsort(-truths[places], kind="stable")]
     open_ = ~marking.blocked()[: len(truths)]
@@ -29,7 +29,7 @@ def read_annotations(hierarchy: Hierarchy, marking: InitialMarking, truths: Floa
         Annotation(
             hierarchy.places[place],
             truth,
-            "user" if place in marking.confirmed else "inferred",
+            "file" if place in marking.stated else "user" if place in confirmed else "inferred",
             next(regions) if somewhere else None,
             next(extents) if somewhere else None,
         )

@@ -51,7 +51,9 @@ class FiredNet:
         )
         source, region = "whole photo", None
         relation = "has_descriptors" if classic else "has_appearance"
-        if number in self.marking.confirmed:
+        if number in self.marking.stated:
+            source, relation = "the file", "has_keyword"
+        elif number in self.marking.confirmed:
             source, relation = "the user", "confirmed"
         elif number < len(tokens.photo) and tokens.photo[number] < token:
             region = int(tokens.regions[:, number].argmax())
@@ -64,6 +66,8 @@ class FiredNet:
         if self.blocked[self.net.index[concept]]:
             yield self._why_blocked(concept)
             return
+        if self.net.index[concept] in self.marking.evidence.stated:
+            yield f"a keyword says {concept}, but neither its parents nor the picture agree"
         if (token := float(self.marking.tokens()[self.net.index[concept]])) > 0:
             yield f"neither a region nor the whole photo looks enough like {concept} ({token:.2f})"
         ways = [t for t in self.net.transitions if t.outputs == (concept,)]

@@ -38,7 +38,7 @@ class Annotation:
 
     concept: str
     truth: float
-    source: Literal["inferred", "user"] = "inferred"
+    source: Literal["inferred", "user", "file"] = "inferred"
     region: int | None = None
     extent: Extent | None = None
 
@@ -64,7 +64,7 @@ class Step:
     """One firing. `truth` is the output's token: the least of `tokens` times the `weight` f.
 
     A first step brings evidence into the net. Its input is no concept but a region, the whole
-    photo or the user, and its token is the calibrated evidence.
+    photo, the file or the user, and its token is the calibrated evidence.
     """
 
     inputs: tuple[str, ...]

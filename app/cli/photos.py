@@ -148,8 +148,9 @@ def print_photo(terminal: Terminal, photo: Photo, min_truth: float = MIN_TRUTH) 
 
 
 def _listed(photo: Photo, kind: str) -> str:
+    said = {"user": "(your word)", "file": "(keyword)"}
     return ", ".join(
-        f"{one.concept} {'(your word)' if one.source == 'user' else f'{one.truth:.2f}'}"
+        f"{one.concept} {said.get(one.source, f'{one.truth:.2f}')}"
         for one in photo.annotations
         if one.kind == kind
     )

@@ -30,4 +30,5 @@ class FileKeywords(Source[tuple[str, ...]]):
         return tuple(properties.get("keywords") or ())
 
     def evidence(self, record: tuple[str, ...], recognisers: Recognisers) -> Evidence:
-        return recognisers.from_statements([*filter(None, map(recognisers.lexicon.find, record))])
+        concepts = filter(None, map(recognisers.lexicon.find, record))
+        return recognisers.from_statements(dict.fromkeys(concepts, 0.0))

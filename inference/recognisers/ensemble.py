@@ -72,10 +72,11 @@ class Recognisers:
         tokens.photo[list(known)] = list(known.values())
         return Evidence(tokens, relations=dict.fromkeys(known, relation))
 
-    def from_statements(self, concepts: Collection[str]) -> Evidence:
-        """Evidence that the photo shows these concepts, as sure as a `confirm`."""
-        tokens = Tokens.none(0, len(self.hierarchy.places))
-        return Evidence(tokens, confirmed=frozenset(self.places(concepts).tolist()))
+    def from_statements(self, needed: Mapping[str, float]) -> Evidence:
+        """A file's word for concepts. Each holds if the picture gives it its `needed` truth."""
+        index = self.hierarchy.index
+        stated = {index[name]: truth for name, truth in needed.items() if name in index}
+        return Evidence(Tokens.none(0, len(index)), stated=stated)
 
     def _classic_tokens(self, features: RegionFeatures) -> Tokens:
         index = self.hierarchy.index

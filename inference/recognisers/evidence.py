@@ -15,21 +15,22 @@ class Evidence:
     """What one source, or several together, say of one photo. Numbers in it are places.
 
     `regions` are those that the rows of `tokens` stand for. `relations` names the first step of
-    `explain` for a whole-photo token that does not come from the photo's appearance. `confirmed`
-    places get a token of 1, and `vetoed` ones none at all; the user's corrections override both.
+    `explain` for a whole-photo token that does not come from the photo's appearance. A place
+    that a file has `stated` gets a token of 1, if the other evidence for it reaches the given
+    truth. `vetoed` places get none at all. The user's corrections override both.
     """
 
     tokens: Tokens
     regions: RegionFeatures | None = None
     relations: Mapping[int, str] = field(default_factory=dict)
-    confirmed: frozenset[int] = frozenset()
+    stated: Mapping[int, float] = field(default_factory=dict)
     vetoed: frozenset[int] = frozenset()
 
     def marks(self, places: Indices) -> bool:
         """Whether it puts a token on any of `places`."""
         arrays = (self.tokens.regions, self.tokens.photo, self.tokens.scenes)
-        confirms = not self.confirmed.isdisjoint(places.tolist())
-        return confirms or any(array[..., places].any() for array in arrays)
+        states = not self.stated.keys().isdisjoint(places.tolist())
+        return states or any(array[..., places].any() for array in arrays)
 
 
 def combined(evidence: Sequence[Evidence], places: int) -> Evidence:
@@ -55,6 +56,6 @@ def _both(first: Evidence, second: Evidence) -> Evidence:
         tokens,
         located.regions,
         relations,
-        first.confirmed | second.confirmed,
+        {**first.stated, **second.stated},
         first.vetoed | second.vetoed,
     )

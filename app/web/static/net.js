@@ -11,6 +11,7 @@ const ENTRIES = {
   has_appearance: "looks like",
   has_descriptors: "has descriptors",
   resembles_examples: "like examples",
+  has_keyword: "has keyword",
 };
 
 /** The steps that bring evidence into the net, from a region, the whole photo or the user. */
