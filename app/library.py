@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from petrilens.errors import UsageError
-from petrilens.folders import default_library
+from petrilens.folders import default_library, expand_home
 from petrilens.progress import Progress, silent
 from petrilens.results import MIN_TRUTH
 
@@ -235,26 +235,23 @@ class Library:
 
     def import_knowledge(self, file: PathLike) -> results.Changed:
         """Apply a YAML file, whole or not at all."""
-        from petrilens.loader.ontology.files import read_knowledge
+        from petrilens.edit.knowledge_files import import_knowledge
 
-        return self._import(lambda old: read_knowledge(_path(file), old))
+        return import_knowledge(self._space.prepared(), _path(file))
 
     def import_wordnet(self, root: str) -> results.Changed:
         """Add all the kinds of a WordNet noun."""
+        from petrilens.edit.changes import change
         from petrilens.loader.ontology.wordnet import wordnet_branch
 
-        return self._import(lambda old: wordnet_branch(root, old))
-
-    def _import(self, edit: Callable[[Knowledge], Knowledge]) -> results.Changed:
-        from petrilens.edit.changes import change
-
-        return change(self._space.prepared(), "kb import", edit=edit)
+        space = self._space.prepared()
+        return change(space, "kb import", edit=lambda old: wordnet_branch(root, old))
 
     def export_knowledge(self) -> str:
         """The knowledge as YAML that `import_knowledge` reads."""
-        from petrilens.loader.ontology.files import write_knowledge
+        from petrilens.edit.knowledge_files import export_knowledge
 
-        return write_knowledge(self.knowledge())
+        return export_knowledge(self._space.prepared())
 
     def check(self) -> list[Problem]:
         """Cycles, dangling names, truths out of range and contradictions."""
@@ -407,7 +404,7 @@ class Library:
     # Upkeep
 
     def status(self, *, check_files: bool = True) -> results.Status:
-        """What the library holds. `check_files` first asks the disks which files are missing."""
+        """What the library holds. `check_files` asks the disks which files are missing."""
         from petrilens.admin.status import status
 
         return status(self._space.ready(), check_files)
@@ -426,17 +423,25 @@ class Library:
         self._space.ready()
         return count
 
-    def missing(self) -> list[results.Missing]:
+    def missing(self, *, under: PathLike | Iterable[PathLike] = ()) -> list[results.Missing]:
         """The photos that `prune` would remove."""
         from petrilens.admin.removal import missing_photos
 
-        return missing_photos(self._space.prepared())
+        return missing_photos(self._space.prepared(), list(map(_path, _several(under))))
 
-    def prune(self, photos: Iterable[results.Missing] | None = None) -> int:
-        """Remove all missing photos, or those given that are still missing. Returns how many."""
+    def prune(
+        self,
+        photos: Iterable[results.Missing] | None = None,
+        *,
+        under: PathLike | Iterable[PathLike] = (),
+    ) -> int:
+        """Remove all missing photos, or those given that are still missing. Returns how many.
+
+        Photos that are offline stay. With `under`, the missing photos there go, offline or not.
+        """
         from petrilens.admin.removal import prune
 
-        count = prune(self._space.prepared(), photos)
+        count = prune(self._space.prepared(), photos, list(map(_path, _several(under))))
         self._space.ready()
         return count
 
@@ -460,7 +465,7 @@ def _refresh(workspace: Workspace) -> None:
 
 
 def _path(path: PathLike) -> Path:
-    return Path(path).expanduser()
+    return expand_home(path)
 
 
 def _several(one_or_more: Any) -> list[Any]:

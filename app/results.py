@@ -151,7 +151,7 @@ class ConceptSummary:
 
 @dataclass(frozen=True)
 class Missing:
-    """A photo that no file holds any more, with how many corrections would go with it."""
+    """A photo that no file holds any more, with the number of its corrections."""
 
     id: str
     path: Path
@@ -169,10 +169,14 @@ class Activity:
 
 @dataclass(frozen=True)
 class Status:
-    """`dormant` counts, for each deleted concept, the corrections that wait for it."""
+    """What a library holds. `offline` counts the `missing` photos whose drive or folder is away.
+
+    `dormant` counts, for each deleted concept, the corrections that wait for it.
+    """
 
     photos: int
     missing: int
+    offline: int
     concepts: int
     corrections: int
     dormant: Mapping[str, int]

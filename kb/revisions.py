@@ -10,6 +10,7 @@ from petrilens.kb.knowledge import (
     USER,
     Concept,
     Item,
+    Key,
     Knowledge,
     Relation,
     Rule,
@@ -47,6 +48,14 @@ def merge_builtin(
     for name in needed.intersection(ours.concepts):
         merged.setdefault(ours.concepts[name].key, replace(ours.concepts[name], origin=USER))
     return closed(Knowledge(merged.values()))
+
+
+def with_edits(current: Knowledge, base: Knowledge, edited: Knowledge) -> Knowledge:
+    """`current` with the changes from `base` to `edited`, which win where both changed."""
+    merged: dict[Key, Item | None] = dict(current.items)
+    for key in {**base.items, **edited.items}:
+        merged[key] = _merge_item(base.items.get(key), merged.get(key), edited.items.get(key))
+    return closed(Knowledge(filter(None, merged.values())))
 
 
 def _merge_item(base: Item | None, update: Item | None, ours: Item | None) -> Item | None:

@@ -10,9 +10,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from petrilens.errors import DamagedStoreError, PetrilensError
-from petrilens.files.atomic import write_atomically
+from petrilens.files.atomic import FileKind, write_atomically
 from petrilens.kb.server.managed import LEAST_FREE_BYTES, ManagedServer
 from petrilens.kb.store import photos
+from petrilens.kb.store.archive import is_archive
 from petrilens.kb.store.backup import NotEmptyError, check_backup, dump, load
 from petrilens.kb.store.transactions import Transaction
 from petrilens.progress import Progress
@@ -70,7 +71,7 @@ def _write(workspace: Workspace, path: Path) -> int:
         )
 
     def write(tx: Transaction) -> None:
-        with write_atomically(path) as file:
+        with write_atomically(path, kind=FileKind("backup", is_archive)) as file:
             if sys.platform != "win32" and stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                 with suppress(PermissionError):  # A memory card has no modes.
                     os.fchmod(file.fileno(), 0o600)

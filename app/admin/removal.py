@@ -2,15 +2,24 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import batched
 from pathlib import Path
 
-from petrilens.errors import PetrilensError
-from petrilens.files.identity import path_to_text, text_to_path
+from petrilens.errors import PetrilensError, UnreadablePhotoError
+from petrilens.files.identity import path_to_text, pixel_id, text_to_path
 from petrilens.files.lookup import companions, photo_with_content
 from petrilens.files.paths import real_path
-from petrilens.files.presence import check_presence, files_in
-from petrilens.kb.store import files, forgotten, meta, photos
+from petrilens.files.presence import (
+    Absent,
+    absent_photos,
+    check_presence,
+    drop_gone_copies,
+    files_in,
+    lies_under,
+)
+from petrilens.kb.store import files, forgotten, journal, meta, photos, pruned
 from petrilens.kb.store.photos import PhotoFacts
 from petrilens.kb.store.transactions import Transaction
 from petrilens.results import Missing
@@ -23,10 +32,14 @@ _PHOTOS_A_TRANSACTION = 200
 
 
 def forget(workspace: Workspace, paths: Sequence[Path]) -> int:
-    """Every copy of each photo goes, and the other half of a RAW and JPEG pair."""
+    """Remove the photos at or below the paths, and return how many.
+
+    Every copy of each goes, and the other half of a RAW and JPEG pair.
+    """
     found = {path: _photos_at(workspace, path) for path in map(real_path, paths)}
+    kept = {path: _pruned_at(workspace, path) for path in found}
     for path, ids in found.items():
-        if not ids and not os.path.lexists(path):
+        if not (ids or kept[path]) and not os.path.lexists(path):
             raise PetrilensError(
                 f"{path_to_text(path)} is neither in the library nor on disk. Check the path."
             )
@@ -38,11 +51,34 @@ def forget(workspace: Workspace, paths: Sequence[Path]) -> int:
             forgotten.remember(tx, named, [named, *marks])
             return facts
 
-        if not ids:
+        if kept[path]:
+            workspace.graph.transact(partial(_forget_pruned, named=named, pixel_ids=kept[path]))
+        elif not ids:
             workspace.graph.transact(lambda tx: mark(tx, []))
             workspace.warn(f"The library had no photo at {named}. It will be left out from now on.")
         _remove(workspace, ids, mark)
     return len({photo for ids in found.values() for photo in ids})
+
+
+def _pruned_at(workspace: Workspace, path: Path) -> list[str]:
+    """The pixel ids of the pruned photos that lay at or below a path, or that lie there now."""
+    kept = workspace.graph.transact(pruned.last_paths)
+    there = set()
+    if kept and path.is_file():
+        with suppress(UnreadablePhotoError):
+            there.add(pixel_id(path))
+    return [
+        pixels
+        for pixels, paths in kept
+        if pixels in there or any(lies_under(one, [path]) for one in paths)
+    ]
+
+
+def _forget_pruned(tx: Transaction, named: str, pixel_ids: Sequence[str]) -> None:
+    meta.lock(tx)
+    forgotten.remember(tx, named, [named, *pixel_ids])
+    pruned.delete(tx, pixel_ids)
+    journal.trim(tx)
 
 
 def _photos_at(workspace: Workspace, path: Path) -> list[str]:
@@ -62,26 +98,47 @@ def _photos_at(workspace: Workspace, path: Path) -> list[str]:
     return graph.transact(lambda tx: photos.twins(tx, sorted(ids)))
 
 
-def missing_photos(workspace: Workspace) -> list[Missing]:
-    check_presence(workspace.graph, workspace.sources.file_properties())
-    ids = photos.missing_ids(workspace.graph)
-    missing = (
-        Missing(one.id, text_to_path((one.paths or [one.last_path or ""])[0]), one.corrections)
-        for one in workspace.graph.transact(lambda tx: photos.read_facts(tx, ids))
-    )
+def missing_photos(workspace: Workspace, under: Sequence[Path] = ()) -> list[Missing]:
+    """The photos whose files were all deleted or overwritten, in the order of their paths.
+
+    With `under`, only those that had a file there, and what is offline there counts as deleted.
+    """
+    graph, folders = workspace.graph, list(map(real_path, under))
+    absent = absent_photos(graph)
+    absent += [Absent(photo, [path], []) for photo, path, _ in graph.transact(photos.replaced)]
+    paths = {
+        one.id: text_to_path(one.paths[0])
+        for one in absent
+        if all(lies_under(path, folders) for path in one.offline)
+        and (not folders or any(lies_under(path, folders) for path in one.paths))
+    }
+    facts = graph.transact(lambda tx: photos.read_facts(tx, list(paths)))
+    missing = (Missing(one.id, paths[one.id], one.corrections) for one in facts)
     return sorted(missing, key=lambda one: one.path)
 
 
-def prune(workspace: Workspace, chosen: Iterable[Missing] | None) -> int:
-    """A photo whose drive came back since it was listed stays."""
-    ids = {one.id for one in missing_photos(workspace)}
+def prune(workspace: Workspace, chosen: Iterable[Missing] | None, under: Sequence[Path]) -> int:
+    """Remove the missing photos, or the `chosen` ones that still are, and return how many.
+
+    Their corrections are kept aside, in case a photo was only moved.
+    """
+    graph, names = workspace.graph, workspace.sources.file_properties()
+    check_presence(graph, names)
+    drop_gone_copies(graph, names, list(map(real_path, under)))
+    ids = {one.id for one in missing_photos(workspace, under)}
     if chosen is not None:
         ids.intersection_update(one.id for one in chosen)
-    return _remove(workspace, ids, lambda _, facts: [one for one in facts if one.missing])
+
+    def choose(tx: Transaction, facts: list[PhotoFacts]) -> list[PhotoFacts]:
+        missing = [one for one in facts if one.missing]
+        pruned.keep_corrections(tx, [one.id for one in missing])
+        return missing
+
+    return _remove(workspace, ids, choose)
 
 
 def drop_replaced(workspace: Workspace) -> None:
-    """An edited photo's old version goes, unless the user's corrections would go with it."""
+    """Remove the photos that were overwritten, unless corrections would go with them."""
     ids = [photo for photo, _, holds in workspace.graph.transact(photos.replaced) if not holds]
     _remove(workspace, ids, lambda _, facts: [one for one in facts if not one.paths])
 
@@ -91,7 +148,7 @@ def _remove(
     ids: Collection[str],
     choose: Callable[[Transaction, list[PhotoFacts]], list[PhotoFacts]],
 ) -> int:
-    """`choose` has the last word, under the lock."""
+    """Delete those of the photos that `choose` picks under the lock, and return how many."""
     if not ids:
         return 0
     removed = 0

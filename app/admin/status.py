@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from petrilens.files.presence import check_presence
+from petrilens.files.presence import absent_photos
 from petrilens.kb.check import Problem, check
 from petrilens.kb.knowledge import Training
 from petrilens.kb.store import annotations, meta, photos
@@ -13,14 +13,16 @@ from petrilens.workspace import Workspace
 
 
 def status(workspace: Workspace, check_files: bool) -> Status:
+    """What the library holds. It changes nothing."""
     graph = workspace.graph
-    if check_files:
-        check_presence(workspace.graph, workspace.sources.file_properties())
+    absent = absent_photos(graph) if check_files else []
+    overwritten = len(graph.transact(photos.replaced))
     knowledge, state = workspace.knowledge(), graph.transact(meta.peek)
-    corrections = graph.transact(count_corrections)
+    corrections = graph.transact(lambda tx: count_corrections(tx, pruned=False))
     return Status(
         photos=photos.count_photos(graph),
-        missing=len(photos.missing_ids(graph)),
+        missing=len(absent) + overwritten if check_files else photos.count_missing(graph),
+        offline=sum(bool(one.offline) for one in absent),
         concepts=len(knowledge.concepts),
         corrections=sum(corrections.values()),
         dormant={name: n for name, n in corrections.items() if name not in knowledge.concepts},

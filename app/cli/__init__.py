@@ -54,6 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         return _fail(f"{where}{error.strerror or error}. Nothing is half-written; run it again.", 1)
+    except UnicodeEncodeError as error:
+        return _fail(f"{error.object[:60]!a} is not UTF-8. Only a path may be otherwise.", 2)
     except MemoryError:
         return _fail("Out of memory. Close other programs, and run it again.", 1)
     return code or 0

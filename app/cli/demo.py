@@ -11,6 +11,7 @@ import typer
 from petrilens.cli.commands import Classic, command
 from petrilens.cli.photos import firing, print_explanation, print_photo
 from petrilens.cli.terminal import Terminal, count
+from petrilens.folders import expand_home
 
 if TYPE_CHECKING:
     from petrilens.library import Library
@@ -34,7 +35,7 @@ def demo(
     """
     from petrilens.admin.demo import demo_folder
 
-    folder = (folder or demo_folder(classic)).expanduser().absolute()
+    folder = expand_home(folder or demo_folder(classic)).absolute()
     library = terminal.open(folder / "library", managed=True)
     (classic_tour if classic else tour)(terminal, library, folder)
     again = f"petrilens --library {_quoted(str(library.folder))}"

@@ -43,9 +43,11 @@ def export(
     """Write the knowledge as editable YAML."""
     text = terminal.library.export_knowledge()
     if file is not None:
-        from petrilens.files.atomic import write_atomically
+        from petrilens.files.atomic import FileKind, write_atomically
+        from petrilens.loader.ontology.files import EXPORT_TITLE
 
-        with write_atomically(file) as target:
+        kind = FileKind.starting_with("knowledge export", EXPORT_TITLE)
+        with write_atomically(file, kind=kind) as target:
             target.write(text.encode())
         terminal.emit({"path": file.absolute()}, f"Wrote {file}.")
     elif terminal.json:

@@ -13,6 +13,10 @@ from petrilens.errors import PetrilensError
 commands = typer.Typer()
 
 _LISTED = 50
+_OFFLINE = (
+    "Photos whose drive or annotated folder is absent or empty stay. If it is gone for good, run "
+    "`petrilens prune --under FOLDER`."
+)
 
 BackupFile = Annotated[Path, typer.Argument(help="The backup's path.", readable=False)]
 
@@ -27,6 +31,7 @@ def status(terminal: Terminal) -> None:
         ("Neo4j", state.server),
         ("Photos", f"{state.photos:,}"),
         ("Missing", f"{state.missing:,}" if state.missing else ""),
+        ("Of these, offline", f"{state.offline:,}" if state.offline else ""),
         ("Concepts", f"{state.concepts:,}"),
         ("Corrections", f"{state.corrections:,}" if state.corrections else ""),
         ("Corrected, then deleted", ", ".join(state.dormant)),
@@ -35,7 +40,9 @@ def status(terminal: Terminal) -> None:
         *((one.task, f"{one.done:,} so far") for one in terminal.library.activity()),
     ]
     terminal.table(row for row in rows if row[1])
-    if state.missing:
+    if state.offline:
+        terminal.say(_OFFLINE)
+    if state.missing > state.offline:
         terminal.say(f"Missing photos stay until `petrilens prune`. {IF_MOVED}")
     if not state.photos:
         terminal.say("Add photos with `petrilens annotate FOLDER`.")
@@ -56,9 +63,13 @@ def prune(
     terminal: Terminal,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list them, all.")] = False,
+    under: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Only the photos there, even offline.", readable=False),
+    ] = None,
 ) -> None:
-    """Remove the photos whose files are gone. It asks first."""
-    missing = terminal.library.missing()
+    """Remove the photos whose files were deleted. It asks first."""
+    missing = terminal.library.missing(under=under or ())
     lines = [
         f"{one.path}" + (f"  ({count(one.corrections, 'correction')})" if one.corrections else "")
         for one in missing
@@ -71,14 +82,12 @@ def prune(
         terminal.warn(line)
     if len(lines) > _LISTED:
         terminal.warn(f"... and {len(lines) - _LISTED:,} more, which --dry-run lists.")
-    corrections = sum(one.corrections for one in missing)
-    what = count(len(missing), "missing photo")
-    what += f" with {count(corrections, 'correction')}" if corrections else ""
-    question = f"Remove {what}? If they were moved, or their drive is unplugged, answer no."
-    agreed = missing and (yes or _agrees(question))
-    removed = terminal.library.prune(missing) if agreed else 0
-    line = f"Removed {count(removed, 'photo')}." if missing else "No photo is missing."
+    agreed = not missing or yes or _agrees(f"Remove {count(len(missing), 'missing photo')}?")
+    removed = terminal.library.prune(missing, under=under or ()) if agreed else 0
+    line = f"Removed {count(removed, 'photo')}." if missing else "No photo was deleted."
     terminal.emit({"removed": removed}, line)
+    if agreed and not under and terminal.library.status(check_files=False).missing:
+        terminal.warn(_OFFLINE)
 
 
 def _agrees(question: str) -> bool:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from petrilens.edit.changes import change
 from petrilens.errors import KnowledgeError, PetrilensError, UsageError
 from petrilens.files.identity import path_to_text, text_to_path
 from petrilens.files.lookup import annotatable, companions, find_photo, locate, not_in_library
+from petrilens.folders import expand_home
 from petrilens.kb.check import check
 from petrilens.kb.knowledge import USER, Concept, Item, Kind, Knowledge, Relation
 from petrilens.kb.names import Lexicon, normalise
@@ -110,7 +110,7 @@ def _annotate_missing(workspace: Workspace, named: Sequence[PhotoRef]) -> None:
     for photo in named:
         if find_photo(workspace.graph, photo):
             continue
-        if isinstance(photo, PhotoId) or not (path := Path(photo).expanduser()).is_file():
+        if isinstance(photo, PhotoId) or not (path := expand_home(photo)).is_file():
             raise not_in_library(photo)
         paths.append(path)
     if paths:

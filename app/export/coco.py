@@ -10,11 +10,13 @@ from pycocotools import mask as rle
 from petrilens.errors import UnreadablePhotoError
 from petrilens.export.pixels import region_image
 from petrilens.export.records import ExportedPhoto, ExportReport, Target
-from petrilens.files.atomic import write_atomically
+from petrilens.files.atomic import FileKind, write_atomically
 from petrilens.files.identity import path_to_text
 from petrilens.results import Skipped
 
 type Record = dict[str, Any]
+
+_START = '{"info": {"description": "petrilens"'
 
 
 def export_coco(
@@ -28,8 +30,8 @@ def export_coco(
     categories: dict[str, int] = {}
     skipped = []
     count = 0
-    with write_atomically(file) as stream:
-        stream.write(b'{"info": {"description": "petrilens"}, "licenses": [], "annotations": [')
+    with write_atomically(file, kind=FileKind.starting_with("COCO export", _START)) as stream:
+        stream.write(_START.encode() + b'}, "licenses": [], "annotations": [')
         for photo in filter(lambda photo: photo.paths, photos):
             try:
                 regions = list(_region_records(photo, min_truth))

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 
 from petrilens.export.records import ExportedPhoto, ExportReport, Target
 from petrilens.export.spreadsheets import as_text
-from petrilens.files.atomic import write_atomically
+from petrilens.files.atomic import FileKind, write_atomically
 from petrilens.files.identity import path_to_text
 
 COLUMNS = ("path", "concept", "truth", "kind", "source", "taken")
+_KIND = FileKind.starting_with("CSV export", ",".join(COLUMNS))
 
 
 def export_csv(photos: Iterable[ExportedPhoto], file: Target) -> ExportReport:
@@ -18,7 +19,7 @@ def export_csv(photos: Iterable[ExportedPhoto], file: Target) -> ExportReport:
     The file is UTF-8 with a byte order mark, without which Excel garbles accents.
     """
     count = 0
-    with write_atomically(file) as stream:
+    with write_atomically(file, kind=_KIND) as stream:
         rows = csv.writer(codecs.getwriter("utf-8-sig")(stream))
         rows.writerow(COLUMNS)
         for photo in photos:

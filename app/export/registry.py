@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_type_hints
 
 from petrilens.errors import UsageError
+from petrilens.folders import expand_home
 
 if TYPE_CHECKING:
     from petrilens.export.records import ExportedPhoto, ExportReport
@@ -43,7 +44,7 @@ class Export:
         types = get_type_hints(self.function)
         for name, value in options.items():
             if value is not None and types.get(name) in (Path, Path | None):
-                options[name] = Path(value).expanduser()
+                options[name] = expand_home(value)
         if "min_truth" in types:
             options["min_truth"] = min_truth
         return partial(self.function, **options)

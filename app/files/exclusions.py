@@ -7,6 +7,8 @@ from fnmatch import translate
 from pathlib import Path
 from unicodedata import normalize
 
+from petrilens.folders import expand_home
+
 
 class Exclusions:
     """Globs, each matched against the end of a file's or folder's path, whatever the case.
@@ -34,7 +36,7 @@ def anchored(pattern: str) -> str:
     """The pattern as it should be remembered: the same from any working folder."""
     pattern = pattern.strip().replace("\\", "/")
     if re.match(r"~?/|\.\.?/", pattern):
-        return Path(pattern).expanduser().resolve().as_posix()
+        return expand_home(pattern).resolve().as_posix()
     return pattern
 
 

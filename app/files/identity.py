@@ -36,15 +36,20 @@ def pixel_id(path: Path) -> str:
     return digest.hexdigest()[:_ID_LENGTH]
 
 
-def path_to_text(path: Path) -> str:
+def path_to_text(path: Path | str) -> str:
     """The path as valid Unicode. A byte that is not UTF-8 becomes U+FFFD and two hex digits."""
     return _UNSTORABLE.sub(_escape, os.fsencode(path).decode(errors="surrogateescape"))
 
 
 def text_to_path(text: str) -> Path:
     """The path that `path_to_text` was given."""
+    return Path(text_to_name(text))
+
+
+def text_to_name(text: str) -> str:
+    """The name or pattern that `path_to_text` was given."""
     data = text.encode(errors="surrogateescape")
-    return Path(os.fsdecode(_ESCAPED.sub(lambda found: bytes([int(found[1], 16)]), data)))
+    return os.fsdecode(_ESCAPED.sub(lambda found: bytes([int(found[1], 16)]), data))
 
 
 def _escape(found: re.Match[str]) -> str:

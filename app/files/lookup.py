@@ -5,6 +5,7 @@ from pathlib import Path
 from petrilens.errors import PetrilensError, UnreadablePhotoError
 from petrilens.files.identity import path_to_text, photo_id, pixel_id, text_to_path
 from petrilens.files.paths import real_path
+from petrilens.folders import expand_home
 from petrilens.kb.knowledge import Knowledge
 from petrilens.kb.names import Lexicon
 from petrilens.kb.server.connection import Graph
@@ -47,7 +48,7 @@ def locate(graph: Graph, photo: PhotoRef) -> str:
 def not_in_library(photo: PhotoRef) -> PetrilensError:
     if isinstance(photo, PhotoId):
         return PetrilensError(f"The library has no photo with the id {photo.id!r}.")
-    path = Path(photo).expanduser()
+    path = expand_home(photo)
     text = path_to_text(path)
     if path.is_dir():
         return PetrilensError(f"{text} is a folder. Name a photo in it.")

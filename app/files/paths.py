@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
+from petrilens.folders import expand_home
+
 
 def real_path(path: Path) -> Path:
     """The path under which a scan reports a file or folder.
@@ -12,7 +14,7 @@ def real_path(path: Path) -> Path:
     A link to a file keeps its own name, since its sidecar lies beside the link and its target may
     be a nameless object in a store.
     """
-    path = path.expanduser()
+    path = expand_home(path)
     path = path.resolve() if os.path.isdir(path) else path.parent.resolve() / path.name  # noqa: PTH112
     spelt = Path(path.anchor)
     for name in path.parts[1:]:

@@ -5,7 +5,7 @@ import stat
 import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from petrilens.files.identity import path_to_text
 from petrilens.files.junk import CACHE_TAG, NOT_PHOTOS, is_junk_file, is_junk_folder
 from petrilens.files.paths import real_path
 from petrilens.files.sidecars import Sidecars, split_name
+from petrilens.folders import expand_home
 from petrilens.results import Skipped
 from petrilens.vision.io.formats import (
     HEAD_BYTES,
@@ -32,6 +33,7 @@ class Found:
     size: int
     mtime_ns: int
     sidecar_mtime_ns: int = 0
+    inode: int = field(default=0, compare=False)
 
 
 def scan(
@@ -46,7 +48,7 @@ def scan(
 
 def _root(path: Path) -> Path:
     try:
-        path.expanduser().stat()
+        expand_home(path).stat()
     except FileNotFoundError:
         raise PetrilensError(
             f"{path_to_text(path)} does not exist: check the path, and that its drive is connected"
@@ -154,7 +156,8 @@ def _examine(path: Path, sidecars: Sidecars) -> Found | Skipped | None:
         if not stat.S_ISREG(status.st_mode):
             return Skipped(path, "not a regular file") if suffix in PHOTO_SUFFIXES else None
         if suffix in PHOTO_SUFFIXES or _starts_as_photo(path):
-            return Found(path, status.st_size, status.st_mtime_ns, sidecars.mtime_ns(name))
+            inode = status.st_ino % 2**63  # Neo4j's integers have a sign.
+            return Found(path, status.st_size, status.st_mtime_ns, sidecars.mtime_ns(name), inode)
     except OSError as error:
         dangling = isinstance(error, FileNotFoundError) and path.is_symlink()
         return Skipped(path, "the link's target is missing" if dangling else _reason(error))

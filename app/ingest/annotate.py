@@ -6,12 +6,13 @@ from tempfile import SpooledTemporaryFile
 
 from petrilens.admin.removal import drop_replaced
 from petrilens.files.exclusions import anchored
-from petrilens.files.identity import path_to_text
+from petrilens.files.identity import path_to_text, text_to_name
 from petrilens.files.paths import real_path
-from petrilens.files.presence import check_presence
+from petrilens.files.presence import check_presence, drop_gone_copies
 from petrilens.files.scanner import scan
 from petrilens.folders import cache_folder
 from petrilens.ingest import activity
+from petrilens.ingest.edits import carry_corrections
 from petrilens.ingest.triage import Backlog, ForgottenFilter, Plan, Tally, changed_files
 from petrilens.kb.store import forgotten, meta
 from petrilens.kb.store.transactions import Transaction
@@ -27,7 +28,7 @@ def remember_exclusions(
     workspace: Workspace, exclude: Sequence[str], unexclude: Sequence[str]
 ) -> tuple[str, ...]:
     """The library's globs, after adding some and taking some back."""
-    exclude, unexclude = list(map(anchored, exclude)), list(map(anchored, unexclude))
+    exclude, unexclude = ([path_to_text(anchored(g)) for g in gs] for gs in (exclude, unexclude))
 
     def work(tx: Transaction) -> tuple[str, ...]:
         stored = meta.lock(tx).exclude
@@ -53,7 +54,9 @@ def annotate(
     """Scan the paths, take in what changed, mark what is gone, and return the counts."""
     graph, tally = workspace.graph, Tally()
     plan = Plan.of(workspace.sources, "classic" if classic else "default", again=again)
-    scanned = scan(paths, exclude, ignore=[workspace.folder, cache_folder()])
+    scanned = scan(
+        paths, list(map(text_to_name, exclude)), ignore=[workspace.folder, cache_folder()]
+    )
     roots = frozenset(map(real_path, paths))
     kept_out = ForgottenFilter(graph.transact(lambda tx: _still_forgotten(tx, roots)), roots)
     with (
@@ -67,7 +70,11 @@ def annotate(
             from petrilens.ingest.intake import Intake  # A run with nothing to do needs no vision.
 
             Intake(workspace, plan, kept_out, tally, progress).run(backlog, Runner(scheduler))
-    tally.missing = check_presence(workspace.graph, workspace.sources.file_properties(), roots)
+    names = workspace.sources.file_properties()
+    tally.missing = check_presence(graph, names, roots)
+    if backlog.size or tally.missing:
+        drop_gone_copies(graph, names)
+    carry_corrections(workspace)
     drop_replaced(workspace)
     if graph.transact(meta.peek).stale:
         refresh(workspace)

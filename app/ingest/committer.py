@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Self
 
-from petrilens.files.presence import outdated
-from petrilens.kb.store import corrections, files, meta, photos
+from petrilens.files.presence import is_gone, outdated
+from petrilens.kb.store import corrections, edits, files, meta, photos, pruned
 from petrilens.kb.store.files import File
 from petrilens.kb.store.photos import NewPhoto, Records
 from petrilens.kb.store.transactions import Transaction
@@ -43,14 +43,17 @@ def commit(
     """Write a batch. Each photo arrives whole: its records, its files and its annotations."""
     meta.lock(tx)
     photos.put_photos(tx, batch.photos)
-    affected = files.link(tx, batch.files, batch.emptied)
+    extracted = [photo.id for photo in batch.photos]
+    edits.note_replacements(tx, batch.files)
+    affected = files.take_from_twins(tx, extracted, is_gone)
+    affected |= files.link(tx, batch.files, batch.emptied)
     paths = [file.path for file in batch.files]
     affected |= files.mark(tx, dict(outdated(files.files_beside(tx, paths))))
     changed = files.summarise(tx, affected, annotator.sources.file_properties())
-    extracted = [photo.id for photo in batch.photos]
     annotator.annotate(tx, sorted(changed.union(extracted)), precomputed)
     if extracted and (taught := corrections.corrected_concepts(tx, extracted)):
         meta.mark_stale(tx, concepts=taught)  # Their examples have new vectors.
+        pruned.delete(tx, [photo.properties["pixel_id"] for photo in batch.photos])
 
 
 class Committer:

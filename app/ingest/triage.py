@@ -3,14 +3,16 @@
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import batched
 from pathlib import Path
 from typing import IO, Self
 
 from petrilens.files.identity import path_to_text, photo_id, pixel_id
+from petrilens.files.roots import Roots
 from petrilens.files.scanner import Found
 from petrilens.kb.server.connection import Graph
-from petrilens.kb.store.files import File, KnownFile, known_files
+from petrilens.kb.store.files import File, KnownFile, known_files, set_roots
 from petrilens.kb.store.forgotten import Forgotten
 from petrilens.kb.store.versions import Versions
 from petrilens.progress import Progress
@@ -71,6 +73,7 @@ class Changed:
 
     found: Found
     known: KnownFile | None
+    root: int
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,8 @@ def identify(sources: Sources, changed: Changed) -> Identified:
         found.sidecar_mtime_ns,
         file_records(sources, found.path),
         sources.versions(),
+        found.inode,
+        changed.root,
     )
     return Identified(file, pixel_id(found.path), found.path, changed.known)
 
@@ -139,16 +144,22 @@ def changed_files(
     progress: Progress,
 ) -> Iterator[Changed]:
     """The files whose size, time, sidecar or records are out of date. The rest are counted."""
-    seen = 0
+    seen, roots = 0, Roots(forgotten.roots)
     for batch in batched(scanned, _FILES_A_QUERY):
         tally.skipped += [entry for entry in batch if isinstance(entry, Skipped)]
+        new_roots = {}
         for found, known in _with_known(graph, [one for one in batch if isinstance(one, Found)]):
+            root = roots.of(found.path, known.root if known else None)
             if known and _is_unchanged(found, known, plan):
                 tally.unchanged += 1
+                if root != known.root:
+                    new_roots[known.path] = root
             elif not known and forgotten.bars(found.path):
                 tally.forgotten += 1
             else:
-                yield Changed(found, known)
+                yield Changed(found, known, root)
+        if new_roots:
+            graph.transact(partial(set_roots, roots=new_roots))
         seen += len(batch)
         progress("Finding photos", seen, None)
     progress("Finding photos", seen, seen)

@@ -13,7 +13,7 @@ from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageFont
 from scipy.ndimage import distance_transform_edt, maximum_filter, minimum_filter
 
 from petrilens.errors import UnreadablePhotoError, UsageError
-from petrilens.files.atomic import write_atomically
+from petrilens.files.atomic import FileKind, write_atomically
 from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.io.opening import open_image, open_photo
 from petrilens.vision.regions.masks import refine
@@ -60,12 +60,12 @@ def draw_overlay(path: Path, labels: Pixels, captions: Sequence[str]) -> Image.I
 
 
 def save_overlay(image: Image.Image, file: Path) -> None:
-    """Write it in the format that the suffix names. It replaces no image but an overlay."""
+    """Write it in the format that the suffix names. It replaces no file but an overlay."""
     if file.suffix.lower() not in _FORMATS:
         raise UsageError(f"Cannot tell the format of {file.name!r}: end it in .png, .jpg or .webp")
     exif = Image.Exif()
     exif[ExifTags.Base.Software] = _SIGNATURE
-    with write_atomically(file, own_image=_is_overlay(file)) as stream:
+    with write_atomically(file, kind=FileKind("overlay", _is_overlay)) as stream:
         image.save(stream, _FORMATS[file.suffix.lower()], quality=92, exif=exif)
 
 

@@ -8,6 +8,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -31,6 +32,13 @@ def write_archive(file: BinaryIO, header: Line, batches: Iterable[Line]) -> None
         for lines in ([{"kind": KIND, **header}], batches, [{"end": True}]):
             for line in lines:
                 packed.write(json.dumps(line, default=_encode).encode() + b"\n")
+
+
+def is_archive(path: Path) -> bool:
+    """Whether a file begins as a backup does."""
+    with suppress(PetrilensError):
+        return bool(next(read_archive(path)))
+    return False
 
 
 def read_archive(path: Path) -> Iterator[Line]:

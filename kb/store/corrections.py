@@ -36,9 +36,14 @@ def inherit(tx: Transaction, ids: Sequence[str]) -> None:
     run(tx, "journal/inherit", ids=ids)
 
 
-def count_corrections(tx: Transaction) -> dict[str, int]:
-    """How many corrections name each concept, whether or not it still exists."""
-    return {row["concept"]: row["corrections"] for row in run(tx, "corrections/count")}
+def count_corrections(tx: Transaction, *, pruned: bool = True) -> dict[str, int]:
+    """How many corrections name each concept, whether or not it still exists.
+
+    Without `pruned`, those of pruned photos are left out.
+    """
+    return {
+        row["concept"]: row["corrections"] for row in run(tx, "corrections/count", pruned=pruned)
+    }
 
 
 def corrected_concepts(tx: Transaction, ids: Sequence[str]) -> list[str]:

@@ -1,15 +1,15 @@
 """Where the photos lie. A File node is one path, with what tells whether it has changed."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from petrilens.cypher import statement
 from petrilens.kb.server.connection import Graph
-from petrilens.kb.store import versions
+from petrilens.kb.store import meta, versions
 from petrilens.kb.store.transactions import Transaction, column, run, run_rows
 from petrilens.kb.store.versions import Versions
 
-_STAT = ("path", "size", "mtime_ns", "sidecar_mtime_ns")
+_STAT = ("path", "size", "mtime_ns", "sidecar_mtime_ns", "inode", "root")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,9 @@ class File:
     sidecar_mtime_ns: int
     records: Mapping[str, Sequence[str]]
     versions: Versions
+    inode: int | None = None
+    root: int | None = None
+    """The length of the path of the folder whose absence means that the file is offline."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,7 @@ class KnownFile:
     mtime_ns: int
     sidecar_mtime_ns: int
     missing: bool
+    root: int | None
     photo: str
     versions: Versions
 
@@ -42,9 +46,9 @@ def known_files(graph: Graph, paths: Sequence[str]) -> dict[str, KnownFile]:
     rows = graph.read(statement("files/read"), paths=paths)[0]["files"]
     return {
         path: KnownFile(
-            path, size, mtime, sidecar_mtime, missing, photo, versions.unpacked(sources)
+            path, size, mtime, sidecar_mtime, missing, root, photo, versions.unpacked(sources)
         )
-        for path, size, mtime, sidecar_mtime, missing, photo, sources in rows
+        for path, size, mtime, sidecar_mtime, missing, root, photo, sources in rows
     }
 
 
@@ -57,6 +61,36 @@ def files_under(graph: Graph, prefixes: Sequence[str]) -> Iterator[tuple[str, bo
 def files_beside(tx: Transaction, paths: Sequence[str]) -> list[tuple[str, bool]]:
     """The other files of the same photos, and whether each is marked missing."""
     return [(path, missing) for path, missing in run(tx, "files/beside", paths=paths)]
+
+
+def roots_of(tx: Transaction, ids: Iterable[str]) -> dict[str, dict[str, int | None]]:
+    """For each photo, the `root` of each of its files, by its path."""
+    rows = run(tx, "files/of_photos", ids=sorted(ids), names=[])
+    return {row["id"]: {file["path"]: file.get("root") for file in row["files"]} for row in rows}
+
+
+def set_roots(tx: Transaction, roots: Mapping[str, int]) -> None:
+    """Change the `root` of the files at these paths."""
+    meta.lock(tx)
+    run_rows(tx, "files/set_roots", [{"path": path, "root": root} for path, root in roots.items()])
+
+
+def missing_copies(graph: Graph) -> list[tuple[str, int | None, bool]]:
+    """The missing files of photos that have another: path, root, and whether it was renamed."""
+    return [(row[0], row[1], row[2]) for row in graph.stream(statement("files/missing_copies"))]
+
+
+def take_from_twins(
+    tx: Transaction, ids: Sequence[str], is_gone: Callable[[str], bool]
+) -> set[str]:
+    """Give new photos the files of those with the same image data whose files are all gone.
+
+    That is how a photo looks that was moved and given new metadata. Returns those that lost files.
+    """
+    twins = run(tx, "files/of_twins", ids=ids) if ids else []
+    heirs = {twin: photo for photo, twin, paths in twins if all(map(is_gone, paths))}
+    run_rows(tx, "files/hand_over", [{"twin": twin, "photo": heirs[twin]} for twin in heirs])
+    return set(heirs)
 
 
 def link(tx: Transaction, files: Sequence[File], emptied: Sequence[str] = ()) -> set[str]:
@@ -83,13 +117,11 @@ def mark(tx: Transaction, missing: Mapping[str, bool]) -> set[str]:
 def summarise(tx: Transaction, ids: Iterable[str], names: Sequence[str]) -> set[str]:
     """Bring photos' `paths`, `missing` and the lists `names` in line with their files.
 
-    A missing file is dropped if its photo lies elsewhere too: that is what a move looks like.
-    Returns the photos whose lists changed.
+    Returns the photos whose lists changed. Missing files count only where no other is left.
     """
-    rows, moved, changed = [], [], set()
+    rows, changed = [], set()
     for photo, last_path, old, files in run(tx, "files/of_photos", ids=sorted(ids), names=names):
         present = [file for file in files if not file["missing"]]
-        moved += [file["path"] for file in files if present and file["missing"]]
         kept = present or files
         lists = [sorted({t for file in kept for t in file.get(name, ())}) or None for name in names]
         if lists != old:
@@ -103,7 +135,5 @@ def summarise(tx: Transaction, ids: Iterable[str], names: Sequence[str]) -> set[
                 "last_path": None if kept else last_path,
             }
         )
-    if moved:
-        run(tx, "files/unlink", paths=moved)
     run_rows(tx, "files/summarise", rows)
     return changed

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from petrilens.kb.knowledge import Knowledge
+from petrilens.kb.store import pruned
 from petrilens.kb.store.corrections import Verdicts, attach, follow_renames
 from petrilens.kb.store.packing import pack, unpack
 from petrilens.kb.store.transactions import Transaction, run
@@ -50,6 +51,8 @@ def trim(tx: Transaction) -> None:
 def pop(tx: Transaction) -> Entry | None:
     """Remove the last change from the journal, and return it."""
     follow_renames(tx)
+    pruned.undo_last_change(tx)
+    attach(tx)
     for action, about, before, after, corrections in run(tx, "journal/pop"):
         return Entry(action, about, unpack(before), unpack(after), dict(corrections))
     return None

@@ -153,8 +153,9 @@ def count_photos(graph: Graph) -> int:
     return int(graph.read(statement("photos/count"))[0]["photos"])
 
 
-def missing_ids(graph: Graph) -> list[str]:
-    return [row["id"] for row in graph.read(statement("photos/missing"))]
+def count_missing(graph: Graph) -> int:
+    """How many photos were missing when their files were last checked."""
+    return int(graph.read(statement("photos/count_missing"))[0]["photos"])
 
 
 def any_with_appearance(tx: Transaction) -> bool:

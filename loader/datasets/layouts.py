@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from petrilens.errors import DatasetError
+from petrilens.folders import expand_home
 from petrilens.loader.datasets.classes import CLASS_FILES
 from petrilens.loader.datasets.dataset import Dataset
 from petrilens.loader.datasets.formats import described, keywords
@@ -29,7 +30,7 @@ _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 
 def read_dataset(path: Path) -> Dataset:
     """The dataset in a folder, or the one that an annotation file describes."""
-    path = Path(os.path.normpath(path.expanduser().absolute()))
+    path = Path(os.path.normpath(expand_home(path).absolute()))
     try:
         if not path.exists():
             raise fault(path, "does not exist; check the path")

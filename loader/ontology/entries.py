@@ -20,7 +20,7 @@ RELATIONS = (*HIERARCHY, *PROPERTIES, *SPATIAL)
 LOOK = "look"
 """Among a rule's inputs, the whole photo's similarity to the concept's prompts, its `looks`."""
 
-_SECTIONS = ("complete", "concepts", "contradictions", "remove")
+_SECTIONS = ("complete", "exported_from", "concepts", "contradictions", "remove")
 _FIELDS = ("kind", "synonyms", "looks", "when", "replace", *RELATIONS)
 _SPELLINGS = MappingProxyType(
     {"generalisation": "generalization", "isa": "is_a", "part_of": "is_part_of"}
@@ -73,9 +73,13 @@ class Entry:
 
 @dataclass(frozen=True)
 class Ontology:
-    """One file. If it is `complete`, what it does not say is to go."""
+    """One file. If it is `complete`, what was deleted from it is to go.
+
+    `exported_from` names the state of the knowledge that it was exported from, or is empty.
+    """
 
     complete: bool
+    exported_from: str
     entries: tuple[Entry, ...]
     contradictions: tuple[tuple[Word, Word], ...]
     removed_concepts: tuple[Word, ...]
@@ -91,6 +95,7 @@ def parse_ontology(text: str, source: str) -> Ontology:
     removed = _fields(sections["remove"], ("concepts", "contradictions"), "part of `remove`")
     ontology = Ontology(
         complete=_flag(sections["complete"]),
+        exported_from="".join(word.text for word in _names(sections["exported_from"])),
         entries=tuple(_entry(name, body) for name, body in _pairs(sections["concepts"])),
         contradictions=_contradictions(sections["contradictions"]),
         removed_concepts=_names(removed["concepts"]),

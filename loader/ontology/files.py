@@ -9,27 +9,60 @@ import yaml
 from petrilens.errors import KnowledgeError
 from petrilens.kb.check import Problem, check
 from petrilens.kb.knowledge import USER, Concept, Contradiction, Knowledge, Relation, Rule
+from petrilens.kb.revisions import with_edits
 from petrilens.loader.ontology.entries import LOOK, RELATIONS, parse_ontology
 from petrilens.loader.ontology.merge import Merged, default_looks, is_editable, merge
 
 MAX_BYTES = 16 * 2**20
+EXPORT_TITLE = "# The knowledge of a petrilens library."
 
-_HEADER = """\
-# The knowledge of a petrilens library. Edit it, then run `petrilens kb import` on this file.
-# With `complete: true` the library ends up with just what is here: whatever you delete goes, and so
-# does whatever was taught since this export. Without that line, an import only adds and changes.
+_HEADER = f"""\
+{EXPORT_TITLE} Edit it, then run `petrilens kb import` on this file.
+# With `complete: true` your edits apply, deletions included, and what was taught since this export
+# stays. Without that line, an import adds all that is here and deletes nothing.
 """
 
 
+class KnowledgeFile:
+    """A parsed file. It is refused whole if it would bring any new problem."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.ontology = parse_ontology(_read_text(path), str(path))
+
+    def applied_to(self, base: Knowledge) -> Knowledge:
+        """`base` with all that the file says."""
+        return self._checked(merge([self.ontology], base, USER), base)
+
+    def edits_applied_to(
+        self, current: Knowledge, exported: Knowledge, last_import: Knowledge | None = None
+    ) -> tuple[Knowledge, Knowledge]:
+        """`current` with the edits that were made to an export, and the state that the file holds.
+
+        `last_import` is the state that this file held when it was last imported, so that an edit
+        which was since taken back in the file is taken back here too.
+        """
+        later = Knowledge(c for c in current.of(Concept) if c.key not in exported.items)
+        base = exported.plus(later)
+        merged = merge([self.ontology], base, USER, later.items)
+        state = Knowledge(item for item in merged.knowledge if item.key in merged.nodes)
+        new = with_edits(current, base, merged.knowledge)
+        if last_import is not None:
+            new = with_edits(new, last_import, state)
+        return self._checked(Merged(new, merged.nodes), current), state
+
+    def _checked(self, merged: Merged, base: Knowledge) -> Knowledge:
+        problems = check(merged.knowledge)
+        old_problems = set(check(base)) if problems else set()
+        for problem in problems:
+            if problem not in old_problems:
+                raise _refusal(problem, merged, base, self._path)
+        return merged.knowledge
+
+
 def read_knowledge(path: Path, base: Knowledge) -> Knowledge:
-    """`base` with the file applied. A file that brings any new problem is refused whole."""
-    merged = merge([parse_ontology(_read_text(path), str(path))], base, USER)
-    problems = check(merged.knowledge)
-    old_problems = set(check(base)) if problems else set()
-    for problem in problems:
-        if problem not in old_problems:
-            raise _refusal(problem, merged, base, path)
-    return merged.knowledge
+    """`base` with a file applied."""
+    return KnowledgeFile(path).applied_to(base)
 
 
 def _read_text(path: Path) -> str:
@@ -48,7 +81,7 @@ def _read_text(path: Path) -> str:
 def _refusal(problem: Problem, merged: Merged, base: Knowledge, path: Path) -> KnowledgeError:
     """The error for a problem, at the last line that changed one of its items."""
     blamed = [
-        (merged.knowledge.items[key] != base.items.get(key), merged.nodes[key].line, key)
+        (merged.knowledge.items.get(key) != base.items.get(key), merged.nodes[key].line, key)
         for key in problem.keys
         if key in merged.nodes
     ]
@@ -70,8 +103,11 @@ _Dumper.add_representer(
 )
 
 
-def write_knowledge(knowledge: Knowledge) -> str:
-    """All of `knowledge` but its training statistics, as a file that imports to the same."""
+def write_knowledge(knowledge: Knowledge, key: str | None = None) -> str:
+    """All of `knowledge` but its training statistics, as a file that imports to the same.
+
+    `key` is the name under which the library remembers this state.
+    """
     statements, rules = defaultdict(list), defaultdict(list)
     for statement in filter(is_editable, knowledge.of(Relation)):
         statements[statement.subject].append(statement)
@@ -79,6 +115,7 @@ def write_knowledge(knowledge: Knowledge) -> str:
         rules[rule.output].append(rule)
     document = {
         "complete": True,
+        **({"exported_from": key} if key else {}),
         "concepts": {
             name: _entry(concept, statements[name], rules[name])
             for name, concept in knowledge.concepts.items()

@@ -1,6 +1,6 @@
 """Applies knowledge files to the knowledge that is already there."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from petrilens.kb.knowledge import (
@@ -45,14 +45,21 @@ def is_editable(item: Item) -> bool:
     return isinstance(item, Written) and not item.origin.startswith(TRAINING_PREFIX)
 
 
-def merge(files: Sequence[Ontology], base: Knowledge, origin: str) -> Merged:
-    """`base` with `files` applied. Only the items that they add or change get `origin`."""
-    return _Merger(files, base, origin).merged()
+def merge(
+    files: Sequence[Ontology], base: Knowledge, origin: str, kept: Collection[Key] = ()
+) -> Merged:
+    """`base` with `files` applied. Only the items that they add or change get `origin`.
+
+    The items `kept` stay even though a complete file lacks them.
+    """
+    return _Merger(files, base, origin, kept).merged()
 
 
 class _Merger:
-    def __init__(self, files: Sequence[Ontology], base: Knowledge, origin: str) -> None:
-        self._files, self._base, self._origin = files, base, origin
+    def __init__(
+        self, files: Sequence[Ontology], base: Knowledge, origin: str, kept: Collection[Key]
+    ) -> None:
+        self._files, self._base, self._origin, self._kept = files, base, origin, kept
         self._complete = any(file.complete for file in files)
         self._known = Lexicon(base.concepts.values())
         self._entries = self._named_entries()
@@ -117,7 +124,7 @@ class _Merger:
 
     def _stays(self, item: Item) -> bool:
         """Whether an item of the old knowledge is kept even if the files do not repeat it."""
-        if not is_editable(item):
+        if not is_editable(item) or item.key in self._kept:
             return True
         if self._complete:
             return False

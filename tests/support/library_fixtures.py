@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 import pytest
+from small_knowledge import small_knowledge
 
 from petrilens import Library
 from petrilens.cli import main
@@ -63,3 +64,10 @@ def run(tmp_path, capsys, monkeypatch):
         return Ran(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def small(library, monkeypatch):
+    """The library, with a few built-in concepts in place of all."""
+    monkeypatch.setattr("petrilens.workspace.builtin_knowledge", small_knowledge)
+    return library

@@ -76,3 +76,9 @@ def dng(path, orientation=1, preview=None):
             file.write(np.asarray(preview), subfiletype=1, subifds=1, extratags=camera)
         file.write(sensor, photometric="cfa", extratags=mosaic + ([] if preview else camera))
     return path
+
+
+def add_comment(jpeg):
+    """What a program that rewrites the metadata does: other bytes, the same image data."""
+    data = jpeg.read_bytes()
+    jpeg.write_bytes(data[:2] + b"\xff\xfe\x00\x07hello" + data[2:])

@@ -5,12 +5,12 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import override
 
 from petrilens.cypher.filters import Filter
 from petrilens.cypher.tree import AddParameter, Condition
 from petrilens.files.identity import path_to_text
+from petrilens.folders import expand_home
 
 _PATH_START = "|"
 """Put before each path, so that one kind of test finds a folder anywhere or only at the root."""
@@ -38,7 +38,7 @@ class Within(Condition):
 
         A relative folder is found at any depth of a path, and also from the working folder.
         """
-        path = Path(os.path.expanduser(self.folder))  # noqa: PTH111 - leaves "~nobody" as it is
+        path = expand_home(self.folder)
         spellings = [f"{_PATH_START if path.is_absolute() else os.sep}{path_to_text(path)}"]
         with suppress(OSError, ValueError, RuntimeError):
             spellings.append(_PATH_START + path_to_text(path.resolve()))

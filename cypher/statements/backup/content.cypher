@@ -1,3 +1,3 @@
-MATCH (node:Petrilens&(Photo|Change|Forgotten))
+MATCH (node:Petrilens&(Photo|Change|Forgotten|Pruned))
 RETURN labels(node) AS labels
 LIMIT 1

@@ -10,7 +10,7 @@ from math import prod
 
 import pytest
 from library_answers import found, truth
-from photo_files import exif, saved, stored_forms
+from photo_files import add_comment, exif, saved, stored_forms
 from PIL import Image
 
 from petrilens import Library, PetrilensError, PhotoId
@@ -20,12 +20,6 @@ SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
 <rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/">
 <dc:subject><rdf:Bag><rdf:li>{}</rdf:li><rdf:li>Zorblat</rdf:li></rdf:Bag></dc:subject>
 </rdf:Description></rdf:RDF></x:xmpmeta>"""
-
-
-def add_comment(jpeg):
-    """What a program that rewrites the metadata does: other bytes, the same image data."""
-    data = jpeg.read_bytes()
-    jpeg.write_bytes(data[:2] + b"\xff\xfe\x00\x07hello" + data[2:])
 
 
 def mirror(photo):

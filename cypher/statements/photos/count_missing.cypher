@@ -1,2 +1,2 @@
 MATCH (photo:Petrilens:Photo {missing: true})
-RETURN photo.id AS id
+RETURN count(*) AS photos

@@ -1,0 +1,2 @@
+MATCH (:Petrilens {id: $new})-[arc:REPLACES]->(:Petrilens {id: $old})
+DELETE arc

@@ -1,0 +1,2 @@
+MATCH (export:Petrilens:KnowledgeExport {key: $key})
+RETURN export.items AS items

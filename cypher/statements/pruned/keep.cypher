@@ -1,0 +1,22 @@
+// A photo's corrections, and their undo, move to a node that waits for its image data to return.
+UNWIND $ids AS id
+MATCH (photo:Petrilens {id: id})
+WHERE EXISTS { (photo)-[:HAS_CORRECTION]->() } AND NOT EXISTS {
+  MATCH (twin:Petrilens {pixel_id: photo.pixel_id})
+  USING INDEX SEEK twin:Petrilens(pixel_id)
+  WHERE NOT twin.id IN $ids
+}
+CREATE (kept:Petrilens:Pruned {
+  pixel_id: photo.pixel_id, vector: photo.vector,
+  last_paths: CASE photo.paths WHEN [] THEN [photo.last_path] ELSE photo.paths END
+})
+WITH photo, kept
+CALL (photo, kept) {
+  MATCH (photo)-[arc:HAS_CORRECTION]->(correction)
+  CREATE (kept)-[:HAS_CORRECTION]->(correction)
+  DELETE arc
+}
+CALL (photo, kept) {
+  MATCH (change)-[step:CORRECTED]->(photo)
+  CREATE (change)-[:CORRECTED {held: step.held}]->(kept)
+}
