@@ -2,7 +2,7 @@
 
 
 def main() -> int:
-    """The import takes long enough for a Ctrl-C to land in it."""
+    """The command's exit code, which is 130 also for a Ctrl-C during the import."""
     try:
         from petrilens import cli
 

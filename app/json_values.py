@@ -10,7 +10,10 @@ from typing import Any
 
 
 def plain(value: Any) -> Any:
-    """A node or relationship becomes its properties, bytes become base64, and NaN becomes None."""
+    """A value as the types that JSON has.
+
+    A node or relationship becomes its properties, bytes become base64, and NaN becomes None.
+    """
     match value:
         case None | bool() | int() | str():
             return value
@@ -30,7 +33,10 @@ def plain(value: Any) -> Any:
 
 
 def _plain_foreign(value: Any) -> Any:
-    """Types of the driver and of numpy, known by what they offer, to spare importing either."""
+    """A value of the driver or of NumPy as the types that JSON has.
+
+    Types of the driver and of numpy, known by what they offer, to spare importing either.
+    """
     if hasattr(value, "iso_format"):
         return value.iso_format()
     if hasattr(value, "start_node") and not hasattr(value, "items"):

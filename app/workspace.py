@@ -27,7 +27,10 @@ _LOADING = "Loading the built-in knowledge"
 
 
 class Workspace:
-    """Connects on first use, and is thread-safe. `refresh` infers again what is stale."""
+    """What a job of a library is given: its folder, its graph, and a way to report.
+
+    Connects on first use, and is thread-safe. `refresh` infers again what is stale.
+    """
 
     def __init__(
         self,
@@ -121,12 +124,12 @@ class Workspace:
             return meta.create(self.graph)
 
     def prepared(self) -> Self:
-        """In today's format, and with today's built-in knowledge. Usually that is one query."""
+        """This workspace, once its library has today's format and built-in knowledge."""
         self._prepare()
         return self
 
     def ready(self) -> Self:
-        """Prepared, and with the inference done that an interrupted command still owed."""
+        """This workspace, prepared, and with an interrupted command's inference finished."""
         if self._prepare().stale:
             self._refresh(self)
         return self

@@ -30,10 +30,12 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test that is given the test server has the marker for it."""
+    """A test that is given the test server, or annotated photos, has the marker for that."""
     for item in items:
         if "neo4j_env" in item.fixturenames:
             item.add_marker("server")
+        if {"annotated", "album"}.intersection(item.fixturenames):
+            item.add_marker("model")
 
 
 @pytest.fixture(scope="session", autouse=True)

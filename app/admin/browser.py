@@ -61,7 +61,10 @@ def browser_url(graph: Graph, folder: Path, progress: Progress = silent) -> str:
 
 
 def _policy(login: Login) -> str:
-    """Browser would fetch news, fonts and analytics. It may reach only this page and Neo4j."""
+    """The content security policy of Browser's page.
+
+    Browser would fetch news, fonts and analytics. It may reach only this page and Neo4j.
+    """
     uri = urlsplit(login.uri)
     address = uri.netloc if uri.port else f"{uri.netloc}:{_BOLT_PORT}"
     return (
@@ -72,7 +75,10 @@ def _policy(login: Login) -> str:
 
 
 def _connections(login: Login) -> dict[str, Any]:
-    """This and `_storage` have the shapes that the locked version of Browser saves."""
+    """Browser's saved connections, with this login.
+
+    This and `_storage` have the shapes that the locked version of Browser saves.
+    """
     name = "$$discovery"
     connection = {
         "id": name,
@@ -111,7 +117,10 @@ def _titled(text: str) -> str:
 
 
 def _style() -> dict[str, dict[str, str]]:
-    """Of a node's labels the last rule wins, so the one that all our nodes share comes first."""
+    """Browser's style sheet: a caption, colour and size for each label.
+
+    Of a node's labels the last rule wins, so the one that all our nodes share comes first.
+    """
     arc = {"color": "#A5ABB6", "shaft-width": "1px", "font-size": "8px", "padding": "3px"}
     arc |= {"text-color-external": "#000000", "text-color-internal": "#FFFFFF", "caption": "<type>"}
     style = {"node": {"font-size": "10px", "border-width": "2px"}, "relationship": arc}

@@ -35,6 +35,7 @@ def status(workspace: Workspace, check_files: bool) -> Status:
 
 
 def concepts(workspace: Workspace, min_truth: float) -> list[ConceptSummary]:
+    """Every concept that a photo can have, with its parents and its number of photos."""
     knowledge = workspace.knowledge()
     counts = annotations.photo_counts(workspace.graph, min_truth)
     parents = defaultdict(list)
@@ -50,6 +51,6 @@ def concepts(workspace: Workspace, min_truth: float) -> list[ConceptSummary]:
 
 
 def problems(workspace: Workspace) -> list[Problem]:
-    """Those of the knowledge, and the corrections whose concept was deleted."""
+    """The knowledge's problems, and one for each deleted concept that has corrections."""
     dormant = dormant_corrections(workspace).items()
     return [*check(workspace.knowledge()), *(Problem("dangling", waiting(*one)) for one in dormant)]

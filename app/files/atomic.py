@@ -113,7 +113,7 @@ def _clear_abandoned(folder: Path) -> None:
 
 
 def _copy_access(source: Path, draft: Path) -> None:
-    """As far as allowed: memory cards and network shares have no modes or owners to set."""
+    """Copy the mode and owner, where they can be set: memory cards and shares have none."""
     if sys.platform != "win32":
         status = source.stat()
         with suppress(OSError):

@@ -41,7 +41,10 @@ def anchored(pattern: str) -> str:
 
 
 def _names(path: str) -> list[str]:
-    """macOS stores accents apart from their letters, and keyboards type them joined."""
+    """The names in a path, in one case and one Unicode form.
+
+    macOS stores accents apart from their letters, and keyboards type them joined.
+    """
     return normalize("NFC", path).casefold().replace(os.sep, "/").rstrip("/").split("/")
 
 
@@ -50,7 +53,10 @@ class _Glob:
         self._parts = [(name, re.compile(translate(name))) for name in _names(pattern)]
 
     def matches(self, names: list[str]) -> bool:
-        """Walks backward, keeping each count of leading names that may be left unmatched."""
+        """Whether the glob matches the end of a path.
+
+        Walks backward, keeping each count of leading names that may be left unmatched.
+        """
         left = {len(names)}
         for text, glob in reversed(self._parts):
             if text == "**":

@@ -40,12 +40,14 @@ def photo_with_content(graph: Graph, path: Path) -> list[str]:
 
 
 def locate(graph: Graph, photo: PhotoRef) -> str:
+    """The id of the photo that the user named. It is an error if the library lacks it."""
     if found := find_photo(graph, photo):
         return found
     raise not_in_library(photo)
 
 
 def not_in_library(photo: PhotoRef) -> PetrilensError:
+    """The error that says why a named photo is not in the library."""
     if isinstance(photo, PhotoId):
         return PetrilensError(f"The library has no photo with the id {photo.id!r}.")
     path = expand_home(photo)

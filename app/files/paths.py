@@ -23,7 +23,10 @@ def real_path(path: Path) -> Path:
 
 
 def _as_listed(folder: Path, name: str) -> str:
-    """On macOS and on memory cards, `pictures` opens `Pictures`."""
+    """A name as its folder lists it.
+
+    On macOS and on memory cards, `pictures` opens `Pictures`.
+    """
     if not all(os.path.lexists(folder / case) for case in (name, name.swapcase())):
         return name
     try:
@@ -35,7 +38,10 @@ def _as_listed(folder: Path, name: str) -> str:
 
 @lru_cache(maxsize=64)
 def _listing(folder: Path, _mtime_ns: int) -> tuple[set[str], dict[str, str]]:
-    """Kept until the folder changes, as a shell's `*` names each of its files."""
+    """A folder's names, and each of them by its form without case.
+
+    Kept until the folder changes, as a shell's `*` names each of its files.
+    """
     names = {entry.name for entry in folder.iterdir()}
     return names, {_key(name): name for name in names}
 

@@ -16,7 +16,7 @@ _FILES_A_TRANSACTION = 2000
 
 
 def is_gone(path: str) -> bool:
-    """Whether no file is there. One that cannot be checked, for want of permission say, is."""
+    """Whether the path is known to hold no file. Lack of permission does not tell."""
     try:
         text_to_path(path).stat()
     except FileNotFoundError, NotADirectoryError:

@@ -71,7 +71,10 @@ class _Walk:
         self._linked: deque[Path] = deque()
 
     def over(self, roots: list[Path]) -> Iterator[Found | Skipped]:
-        """Named files come first, so that the folders they lie in can leave them out."""
+        """The photos and skipped files under the roots.
+
+        Named files come first, so that the folders they lie in can leave them out.
+        """
         sidecars_in = cache(Sidecars.of)
         for root in sorted(dict.fromkeys(roots), key=Path.is_dir):
             if pattern := self._exclusions.covering(root):
@@ -137,7 +140,10 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
-    """Windows also links folders by junctions, which Python does not count as symbolic links."""
+    """Whether an entry is a link.
+
+    Windows also links folders by junctions, which Python does not count as symbolic links.
+    """
     if sys.platform == "win32":
         tag = entry.stat(follow_symlinks=False).st_reparse_tag
         if tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
@@ -146,7 +152,7 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
 
 
 def _examine(path: Path, sidecars: Sidecars) -> Found | Skipped | None:
-    """None for what is no photo. Only a file whose name does not tell is opened."""
+    """The file as a photo, or why it is skipped; None for what is no photo."""
     name = path.name
     suffix = split_name(name)[1].lower()
     if suffix in NOT_PHOTOS or is_junk_file(name):

@@ -57,7 +57,10 @@ def commit(
 
 
 class Committer:
-    """One batch fills and is reasoned about while the one before it is written, in order."""
+    """Writes photos and files to the graph in batches.
+
+    One batch fills and is reasoned about while the one before it is written, in order.
+    """
 
     def __init__(self, annotator: Annotator) -> None:
         self._annotator = annotator

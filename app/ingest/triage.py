@@ -26,7 +26,7 @@ _FILES_A_QUERY = 2000
 
 @dataclass
 class Tally:
-    """`Annotated`, while it is counted."""
+    """The counts of an `annotate` that is under way."""
 
     added: int = 0
     unchanged: int = 0

@@ -28,6 +28,7 @@ _TEMPORAL: dict[str, Any] = {
 
 
 def write_archive(file: BinaryIO, header: Line, batches: Iterable[Line]) -> None:
+    """Write the header, the batches and the end mark."""
     with gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=1) as packed:
         for lines in ([{"kind": KIND, **header}], batches, [{"end": True}]):
             for line in lines:

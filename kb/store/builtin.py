@@ -16,6 +16,7 @@ def snapshot(tx: Transaction) -> Knowledge:
 
 
 def install_builtin(tx: Transaction, builtin: Knowledge, digest: str) -> None:
+    """Merge a release's built-in knowledge into the graph, unless it has this `digest`."""
     if meta.lock(tx).builtin == digest:
         return
     ours = pull(tx)

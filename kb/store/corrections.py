@@ -22,6 +22,7 @@ def put_corrections(tx: Transaction, concept: str, verdicts: Verdicts) -> Verdic
 
 
 def follow_renames(tx: Transaction) -> None:
+    """Give each correction and change the name that its concept has now."""
     run(tx, "corrections/follow_renames")
 
 
@@ -47,6 +48,7 @@ def count_corrections(tx: Transaction, *, pruned: bool = True) -> dict[str, int]
 
 
 def corrected_concepts(tx: Transaction, ids: Sequence[str]) -> list[str]:
+    """The concepts that the user confirmed or rejected on any of the photos."""
     return column(tx, "corrections/on_photos", ids=ids)
 
 

@@ -43,7 +43,10 @@ def apply(tx: Transaction, old: Knowledge, new: Knowledge) -> None:
 
 
 def _delete_arcs(tx: Transaction, old: Knowledge, keys: set[Key]) -> None:
-    """A broken rule goes too: it would come alive, an input short, if that concept came back."""
+    """Delete the relationships that the new knowledge lacks.
+
+    A broken rule goes too: it would come alive, an input short, if that concept came back.
+    """
     elements = [
         element for element, item in arcs(tx, old.concepts) if item is None or item.key in keys
     ]

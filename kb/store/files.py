@@ -43,6 +43,7 @@ class KnownFile:
 
 
 def known_files(graph: Graph, paths: Sequence[str]) -> dict[str, KnownFile]:
+    """Those of the paths that the library knows, each with its file."""
     rows = graph.read(statement("files/read"), paths=paths)[0]["files"]
     return {
         path: KnownFile(
@@ -110,6 +111,7 @@ def _row(file: File) -> dict[str, object]:
 
 
 def mark(tx: Transaction, missing: Mapping[str, bool]) -> set[str]:
+    """Set whether each path is missing, and return the ids of their photos."""
     rows = [{"path": path, "missing": gone} for path, gone in missing.items()]
     return {row["id"] for row in run_rows(tx, "files/mark", rows)}
 

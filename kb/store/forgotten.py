@@ -17,6 +17,7 @@ def remember(tx: Transaction, named: str, marks: Iterable[str]) -> None:
 
 
 def lift(tx: Transaction, named: Iterable[str]) -> None:
+    """Take back each `forget` that was given one of these paths."""
     run(tx, "forgotten/lift", named=list(map(_hash, named)))
 
 

@@ -26,6 +26,7 @@ class Entry:
 
 
 def record(tx: Transaction, entry: Entry) -> None:
+    """Add a change to the journal."""
     run(
         tx,
         "journal/add",
@@ -45,6 +46,7 @@ def is_last(tx: Transaction, entry: Entry) -> bool:
 
 
 def trim(tx: Transaction) -> None:
+    """Drop the changes beyond `UNDO_DEPTH`, and those whose photos have all gone."""
     run(tx, "journal/trim", depth=UNDO_DEPTH)
 
 

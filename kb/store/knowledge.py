@@ -25,6 +25,7 @@ type Properties = Mapping[str, Any]
 
 
 def pull(tx: Transaction) -> Knowledge:
+    """All the knowledge in the graph."""
     concepts = [_concept(node) for node in column(tx, "knowledge/concepts")]
     items: list[Item] = [*concepts]
     items += map(_value, column(tx, "knowledge/values"))
@@ -58,12 +59,18 @@ def arcs(tx: Transaction, concepts: Collection[str]) -> Iterator[tuple[str, Item
 
 
 def _lost_an_input(written: tuple[str, ...], inputs: list[str], concepts: Collection[str]) -> bool:
-    """A rule must not get easier to fire because a concept that it needs was deleted."""
+    """Whether a rule has fewer inputs than it was written with.
+
+    A rule must not get easier to fire because a concept that it needs was deleted.
+    """
     return len(inputs) < len(written) and any(name not in concepts for name in written)
 
 
 def _concept(node: Properties) -> Concept:
-    """One made by hand with only a name is an image class that looks like its name."""
+    """The concept of a node.
+
+    One made by hand with only a name is an image class that looks like its name.
+    """
     name = node["name"]
     typed: Any = str(node.get("kind")).strip().lower()
     kind: Kind = typed if typed in get_args(Kind) else "image"

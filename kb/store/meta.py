@@ -1,4 +1,4 @@
-"""The library's one Meta node: its format, its write lock, and the inference that is still owed."""
+"""The library's one Meta node: its format, its write lock, and what must be inferred again."""
 
 import uuid
 from collections.abc import Callable, Iterable, Mapping
@@ -50,7 +50,10 @@ class Stale:
 
 @dataclass(frozen=True)
 class Meta:
-    """`revision` changes with the knowledge and the examples; `builtin` is a digest of files."""
+    """The state of a library.
+
+    `revision` changes with the knowledge and the examples; `builtin` is a digest of files.
+    """
 
     format: int
     revision: str
@@ -78,6 +81,7 @@ def _meta(properties: Mapping[str, Any]) -> Meta:
 
 
 def refuse_newer(version: object, what: str) -> None:
+    """Raise an error for a format that a later release wrote."""
     if not isinstance(version, int) or version > FORMAT:
         raise DatabaseError(
             f"{what} has format {version}, and this petrilens reads up to format {FORMAT}. "
@@ -86,7 +90,7 @@ def refuse_newer(version: object, what: str) -> None:
 
 
 def refuse_half_restored(meta: Meta, restore: str | None = None) -> None:
-    """Only the `restore` that is under way may use a library that is being restored."""
+    """Raise an error while a restore other than this one is under way."""
     if meta.restoring != restore:
         raise DatabaseError(
             "This library is being restored, or its restore was interrupted. "
@@ -95,23 +99,25 @@ def refuse_half_restored(meta: Meta, restore: str | None = None) -> None:
 
 
 def read_meta(graph: Graph) -> Meta | None:
-    """None for a database that holds no library yet."""
+    """The library's state, or None for a database that holds no library yet."""
     rows = graph.read(statement("meta/read"))
     return _meta(rows[0]["meta"]) if rows else None
 
 
 def peek(tx: Transaction) -> Meta:
+    """The library's state, without taking the lock."""
     return _only(run(tx, "meta/read"))
 
 
 def lock(tx: Transaction, restore: str | None = None) -> Meta:
-    """Wait for the other writers. The lock is held until the transaction ends."""
+    """The library's state, once the write lock is taken. It is held until the transaction ends."""
     meta = lock_unchecked(tx)
     refuse_half_restored(meta, restore)
     return meta
 
 
 def lock_unchecked(tx: Transaction) -> Meta:
+    """The same as `lock`, but also while the library is being restored."""
     return _only(run(tx, "meta/lock"))
 
 
@@ -127,6 +133,7 @@ def update(tx: Transaction, **properties: object) -> None:
 
 
 def create_schema(graph: Graph) -> None:
+    """Create the constraints and indexes that are missing, and wait until they are ready."""
     for name in (*_SCHEMA, "await"):
         graph.write(statement(f"schema/{name}"))
 
@@ -139,6 +146,7 @@ def create(graph: Graph) -> Meta:
 
 
 def migrate(graph: Graph, meta: Meta) -> None:
+    """Bring the library from its format to `FORMAT`, a step at a time."""
     for version in range(meta.format, FORMAT):
         if version not in MIGRATIONS:
             raise DatabaseError(f"This library has the unknown format {version}. Restore a backup.")
@@ -154,18 +162,18 @@ def mark_stale(
     photos: Iterable[str] = (),
 ) -> None:
     """Record, with the change itself, what must be inferred again, so that no crash loses it."""
-    owed = lock(tx).stale
+    stale = lock(tx).stale
     update(
         tx,
         revision=str(uuid.uuid4()),
-        unsettled=owed.everything or everything,
-        unsettled_concepts=sorted(owed.concepts.union(concepts)),
-        unsettled_photos=sorted(owed.photos.union(photos)),
+        unsettled=stale.everything or everything,
+        unsettled_concepts=sorted(stale.concepts.union(concepts)),
+        unsettled_photos=sorted(stale.photos.union(photos)),
     )
 
 
 def mark_fresh(tx: Transaction, revision: str) -> None:
-    """Clear what was owed at `revision`. After a later change it all stays owed."""
+    """Clear what was stale at `revision`. After a later change it all stays stale."""
     if lock(tx).revision == revision:
         update(tx, unsettled=None, unsettled_concepts=None, unsettled_photos=None)
 

@@ -12,7 +12,7 @@ _TYPES: dict[str, Any] = {kind.__name__: kind for kind in (Concept, Relation, Ru
 
 
 def pack(knowledge: Knowledge) -> bytes | None:
-    """None for no items."""
+    """The items as compressed JSON, or None if there are none."""
     rows = [
         [type(item).__name__, {field.name: getattr(item, field.name) for field in fields(item)}]
         for item in knowledge
@@ -22,6 +22,7 @@ def pack(knowledge: Knowledge) -> bytes | None:
 
 
 def unpack(packed: bytes | None) -> Knowledge:
+    """The knowledge that `pack` was given."""
     rows = json.loads(zlib.decompress(packed)) if packed else []
     return Knowledge(
         _TYPES[kind](**{name: _frozen(value) for name, value in properties.items()})
