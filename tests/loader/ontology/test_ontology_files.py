@@ -267,7 +267,7 @@ def test_any_export_imports_to_the_same_knowledge(read, knowledge):
 @SEEDED
 @given(st.integers(0, 500), st.integers(0, 12), st.text(":-[]{},#&*!|>? \n\t0a", max_size=4))
 def test_a_mangled_file_gives_sound_knowledge_or_a_line_number(read, start, length, insert):
-    text = write_knowledge(BASE).partition("changes.\n")[2]
+    text = write_knowledge(BASE).partition("deletes nothing.\n")[2]
     start %= len(text)
     try:
         knowledge = read(text[:start] + insert + text[start + length :])

@@ -34,6 +34,7 @@ def encoder():
     return ImageEncoder()
 
 
+@pytest.mark.model
 def test_int8_stays_near_fp32_on_photos_that_did_not_set_its_ranges(encoder):
     tower = Tower(read_weights(SIGLIP.fetch(WEIGHTS, silent), "vision_model."))
     photo, _ = tower.pooled_head(tower.layers(tower.embed_patches("tokens"), range(LAYERS)))
@@ -44,12 +45,14 @@ def test_int8_stays_near_fp32_on_photos_that_did_not_set_its_ranges(encoder):
         assert unit(encoder.embed(pixels).vector) @ wanted > 0.975
 
 
+@pytest.mark.model
 def test_a_photo_always_gives_the_same_vectors(encoder):
     first, second = (encoder.embed(shipped("coffee.png")) for _ in range(2))
     assert np.array_equal(first.patches, second.patches)
     assert np.array_equal(first.vector, second.vector)
 
 
+@pytest.mark.model
 def test_each_patch_shows_what_lies_there(encoder):
     halves = [shipped(name, (224, 224)) for name in ("chelsea.png", "coffee.png")]
     patches = unit(encoder.embed(np.hstack(halves)).patches)
@@ -59,6 +62,7 @@ def test_each_patch_shows_what_lies_there(encoder):
     assert right.mean() < 0.2
 
 
+@pytest.mark.model
 def test_a_look_gets_an_article_unless_it_has_one():
     assert np.allclose(*embed_prompts(["kitchen", "the kitchen"]))
     assert embed_prompts(["the kitchen"])[0] @ embed_query("the kitchen") == pytest.approx(
@@ -100,7 +104,7 @@ def test_regions_cover_the_photo_whatever_the_scores(seed, classes):
     assert len(features.vectors) == count + 1
 
 
-def test_a_backdrop_takes_the_plain_patches_of_its_colour_and_no_others():
+def test_stuff_takes_the_plain_patches_of_its_colour_and_no_others():
     pixels = np.full((224, 224, 3), (120, 170, 230), np.uint8)
     pixels[112:, :112] = (110, 80, 40)
     pixels[112:, 112:] = (
