@@ -1,6 +1,7 @@
 """petrilens as it was first released, on Neo4j 5.26, and a library that it made.
 
-It is installed from this repository's history, which needs git, uv and the network.
+It is installed from this repository's history, which needs git, uv, the network, and a Python 3.13
+that uv can find or fetch.
 """
 
 import shutil

@@ -143,7 +143,7 @@ class ManagedServer:
 
     def _boot(self, progress: Progress) -> Run:
         self.check_room()
-        arguments = (str(jars.jar_folder()), str(idle_seconds()))
+        arguments = (str(jars.jar_folder().resolve()), str(idle_seconds()))
         jars.install(progress)
         keeper = None
         deadline = time.monotonic() + START_SECONDS
@@ -177,7 +177,8 @@ class ManagedServer:
 def _runs_another_release(java: psutil.Process) -> bool:
     """Whether its jars are those of another petrilens, as just after an upgrade."""
     with suppress(psutil.Error):
-        return not any(jars.jar_folder().name in argument for argument in java.cmdline())
+        ours = jars.jar_folder().resolve().name
+        return not any(ours in argument for argument in java.cmdline())
     return False
 
 
