@@ -1,5 +1,6 @@
 """The way to a library's graph: the user's own Neo4j if the environment names one, else ours."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -28,6 +29,9 @@ from petrilens.kb.server.managed import ManagedServer
 from petrilens.progress import Progress, silent
 
 type Row = dict[str, Any]
+
+# Python would otherwise print the driver's notes on each lost connection, which is retried here.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 _PAUSES = (0.0, 0.1, 0.3, 1.0, 2.0)
 """Seconds to wait before each new attempt at work that failed for a passing reason."""

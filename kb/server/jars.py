@@ -39,6 +39,7 @@ def install_browser(progress: Progress = silent) -> Path:
     """The jar of Neo4j Browser's static files, which a server of the user's own needs alone."""
     jar = next(jar for jar in locked_jars() if jar.name.startswith("neo4j-browser-"))
     _fetch([jar], progress)
+    remove_other_releases()
     return jar_folder() / jar.name
 
 

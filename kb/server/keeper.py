@@ -17,6 +17,7 @@ from petrilens.kb.server.class_archive import ClassArchive
 from petrilens.kb.server.home import Home, Run
 from petrilens.kb.server.launch import launch
 from petrilens.kb.server.processes import detach, end
+from petrilens.kb.server.transaction_logs import LogNotes
 
 _GUARD = "petrilens.kb.server.guard"
 _TICKS_A_SECOND = 20
@@ -30,7 +31,7 @@ def keep(home: Home, jars: Path, idle_seconds: float) -> int:
     with suppress(OSError):
         home.debug_log.replace(home.debug_log.with_name("debug.previous.log"))
     store.prepare(home)
-    archive = ClassArchive(jars, home.folder)
+    archive, notes = ClassArchive(jars, home.folder), LogNotes(home)
     java, port = launch(home, jars, *archive.flags())
     process, watch = psutil.Process(java.pid), None
     try:
@@ -42,6 +43,8 @@ def keep(home: Home, jars: Path, idle_seconds: float) -> int:
             watch.include_store()
             store.mark_finished(home)
             for idle in _idle_times(home, run, watch, ticks):
+                if not watch.is_replaced():
+                    notes.update()
                 if idle >= idle_seconds:
                     break
                 if idle >= _QUIET_SECONDS:
@@ -56,6 +59,8 @@ def keep(home: Home, jars: Path, idle_seconds: float) -> int:
         archive.pause()
         end(process)
         java.wait()
+        if watch and not watch.is_replaced():
+            notes.update()
 
 
 def _ticks(home: Home, java: subprocess.Popen[bytes], watch: store.StoreWatch) -> Iterator[None]:

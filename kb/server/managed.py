@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from petrilens.errors import DamagedStoreError, DatabaseError, UsageError
-from petrilens.kb.server import jars, store
+from petrilens.kb.server import jars, store, transaction_logs
 from petrilens.kb.server.home import DATABASE, KEEPER, USER, Home, Login, Run
 from petrilens.kb.server.processes import detach, end
 from petrilens.progress import Progress, silent
@@ -155,6 +155,7 @@ class ManagedServer:
                 cause = store.root_cause(self._home.read_log())
                 raise DatabaseError(f"Neo4j did not start: {cause}. See {self._home.log}.")
             if (keeper is None or keeper.returncode == 0) and not self._is_kept():
+                self._check_logs()
                 with self._home.log.open("ab") as log:
                     keeper = detach(KEEPER, *arguments, folder=self._home.folder, output=log)
             self._home.last_use.touch()
@@ -162,6 +163,14 @@ class ManagedServer:
         progress(_TASK, 1, 1)
         jars.remove_other_releases()
         return run
+
+    def _check_logs(self) -> None:
+        if transaction_logs.are_mixed(self._home):
+            raise DamagedStoreError(
+                f"The library's store in {self._home.data} is damaged: it mixes the files of two "
+                "moments, as when a saved library is copied over a newer one. Move the folder "
+                f"{self._home.folder} away and copy again, or run `petrilens restore FILE`."
+            )
 
     def _is_kept(self) -> bool:
         """Whether a keeper holds this folder, be its server starting, running or stopping."""

@@ -5,9 +5,11 @@ import shutil
 import pytest
 from server_processes import are_gone, eventually, pieces, start_elsewhere
 
+from petrilens.errors import DamagedStoreError
 from petrilens.kb.server import jars, store
 from petrilens.kb.server.connection import connect
 from petrilens.kb.server.home import Home
+from petrilens.kb.server.transaction_logs import LogNotes, are_mixed
 
 NOTES = "MATCH (n:Note) RETURN n.text AS text"
 
@@ -70,3 +72,26 @@ def test_a_library_copied_over_an_unfinished_store_is_kept(tmp_path):
     log.write_bytes(bytes(1_000_000))
     store.prepare(home)
     assert log.exists()
+
+
+@pytest.mark.parametrize("rotations", [1, 2])
+def test_the_newer_logs_that_a_copy_leaves_are_never_replayed(library, tmp_path, rotations):
+    home = Home(library / "neo4j")
+    (logs := home.data / "transactions/neo4j").mkdir(parents=True)
+    notes = LogNotes(home)
+
+    def grow(number):
+        with (logs / f"neostore.transaction.db.{number}").open("ab") as log:
+            log.write(bytes(100))
+        notes.update()
+        assert not are_mixed(home)
+
+    grow(0)
+    shutil.copytree(library, tmp_path / "saved")
+    for number in range(rotations):
+        grow(number)
+        grow(number + 1)
+        (logs / f"neostore.transaction.db.{number}").unlink()
+    shutil.copytree(tmp_path / "saved", library, dirs_exist_ok=True)
+    with pytest.raises(DamagedStoreError, match="two moments"):
+        connect(library)
