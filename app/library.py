@@ -338,11 +338,14 @@ class Library:
         *,
         query: str | None = None,
         min_truth: float = MIN_TRUTH,
+        create: bool = False,
         style: Style = "darktable",
         dry_run: bool = False,
     ) -> ExportReport:
-        """Merge the annotations, as keywords, into sidecars beside the photos."""
-        return self.export("xmp", query=query, min_truth=min_truth, style=style, dry_run=dry_run)
+        """Merge keywords into the photos' sidecars. Only with `create` are new ones made."""
+        return self.export(
+            "xmp", query=query, min_truth=min_truth, create=create, style=style, dry_run=dry_run
+        )
 
     def export_csv(
         self, file: PathLike, *, query: str | None = None, min_truth: float = MIN_TRUTH

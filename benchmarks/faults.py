@@ -70,7 +70,7 @@ def _job(album: Path, knowledge: Path, scheduler: str) -> Iterator[Step]:
     yield annotate("3", ["Neo4j", *_OWN * 3])
     yield Step(("kb", "import", knowledge), ["Neo4j", *_OWN * 3])
     yield annotate("4", _OWN * 5)
-    yield Step(("export", "xmp"), _OWN * 4)
+    yield Step(("export", "xmp", "--create"), _OWN * 4)
     (album / "1").rename(album / "moved")
     yield Step(("annotate", album), _OWN * 3)
     yield Step(("forget", album / "2"), _OWN * 3)

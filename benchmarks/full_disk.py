@@ -44,7 +44,7 @@ def _fill_and_clear(data: Path, shell: Shell) -> Iterator[Figure]:
             shutil.copyfile(photo, album / name / photo.name)
     shell.run("annotate", album / "lion")
     shell.run("confirm", "lion", min((album / "lion").iterdir()))
-    shell.run("export", "xmp")
+    shell.run("export", "xmp", "--create")
     shell.run("backup", album / "backup")
     files = checksums(album)
 

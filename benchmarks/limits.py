@@ -23,7 +23,8 @@ from petrilens.loader.datasets.text import read_json
 from petrilens.loader.ontology.files import MAX_BYTES, read_knowledge
 from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.io.formats import MAX_FILE_BYTES
-from petrilens.xmp.keywords import read_sidecar, user_keywords
+from petrilens.xmp.keywords import read_keywords
+from petrilens.xmp.packet import read_sidecar
 
 MEMORY_BYTES = 3 * 2**30
 CPU_SECONDS = 60
@@ -111,7 +112,7 @@ def _read(path: Path) -> None:
     elif path.suffix == ".xmp":
         read_sidecar(path)
     else:
-        for read in (photo_id, pixel_id, user_keywords, read_picture):
+        for read in (photo_id, pixel_id, read_keywords, read_picture):
             read(path)
 
 

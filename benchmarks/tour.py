@@ -115,7 +115,7 @@ def _commands(album: Path, scratch: Path) -> Iterator[Arguments]:
     yield "unload", "outlines"
     yield "evaluate", dataset / "data_annotated", "--report", scratch / "report"
     yield ("infer",)
-    yield "export", "xmp"
+    yield "export", "xmp", "--create"
     yield "export", "xmp", "--style", "lightroom", "--min-truth", "0.3"
     yield "export", "csv", album / "annotations.csv"
     yield "export", "coco", album / "regions.json", "--query", "animal"

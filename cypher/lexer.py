@@ -41,7 +41,7 @@ FILLERS = frozenset({"a", "an", "the", "in", "at", "with"})
 """Words that are passed over between names, so that "a dog in the snow" is `dog and snow`."""
 
 _LONGEST_OPERATOR = max(len(spelling.split()) for spelling in OPERATORS)
-_QUOTES = '"“”„'
+QUOTES = '"“”„'
 _SIGNS = MappingProxyType({"(": "_OPEN", ")": "_CLOSE", ",": "_AND", "-": "_NOT"})
 _SHOWN = 24
 
@@ -90,9 +90,9 @@ def _piece_pattern(keys: tuple[str, ...]) -> re.Pattern[str]:
     """The pattern of a sign, a quoted text, a filter with one of these keys, or a word."""
     return re.compile(
         rf"""(?P<sign>[(),]|-(?=[^\s-]))
-        |(?:(?P<key>[A-Za-z]+):)?[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)(?P<closed>[{_QUOTES}])?
+        |(?:(?P<key>[A-Za-z]+):)?[{QUOTES}](?P<quoted>[^{QUOTES}]*)(?P<closed>[{QUOTES}])?
         |(?P<filter>(?i:{"|".join(keys) or "(?!)"})):(?P<value>[^\s()]*)
-        |[^\s(),{_QUOTES}]+""",
+        |[^\s(),{QUOTES}]+""",
         re.VERBOSE,
     )
 

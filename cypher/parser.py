@@ -1,6 +1,6 @@
 """From the text of a query to its tree."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -11,9 +11,9 @@ from lark.exceptions import VisitError
 from lark.lexer import Lexer
 
 from petrilens.cypher.filters import Filter, Names
+from petrilens.cypher.lexer import FILLERS, tokens
 from petrilens.cypher.lexer import QuerySyntaxError as QuerySyntaxError
-from petrilens.cypher.lexer import tokens
-from petrilens.cypher.tree import And, Has, Not, Or, Phrase, Placed, Query
+from petrilens.cypher.tree import And, Has, Keyword, Not, Or, Phrase, Placed, Query
 from petrilens.cypher.tree import terms as terms_of
 from petrilens.errors import UsageError
 
@@ -23,6 +23,8 @@ MAX_NESTING = 20
 """Open brackets, and `not`s in a row."""
 MAX_TERMS = 100
 """Names, phrases and filters. A spatial word counts once for each pair that it compares."""
+MAX_KEYWORD_WORDS = 8
+"""A keyword of more words is found only as the whole query, or by its filter."""
 
 _TOO_MANY = f"a query may have {MAX_TERMS} terms. Use a concept that covers several"
 
@@ -38,7 +40,33 @@ class Parsed:
     unplaced: tuple[str, ...] = ()
 
 
-def parse(text: str, names: Names, filters: Mapping[str, Filter]) -> Parsed:
+type Keywords = Callable[[str, str | None], Keyword | None]
+"""Gives the user's keyword that a text spells, or the concept which that text names."""
+
+
+@dataclass
+class _Vocabulary:
+    """The concepts and the user's keywords, as the names that the lexer looks for."""
+
+    concepts: Names
+    keywords: Keywords
+    longest: int
+
+    def find(self, text: str) -> str | None:
+        """The text itself, if it has a meaning."""
+        return text if self.meaning(text) else None
+
+    def meaning(self, text: str) -> Query | None:
+        """The concept or the keyword that a text spells, or either where it spells both."""
+        if (concept := self.concepts.find(text)) is None:
+            return None if text.lower() in FILLERS else self.keywords(text, None)
+        keyword = self.keywords(text, concept)
+        return Or((Has(concept), keyword)) if keyword else Has(concept)
+
+
+def parse(
+    text: str, names: Names, filters: Mapping[str, Filter], keywords: Keywords = lambda *_: None
+) -> Parsed:
     """The tree of a query. `filters` holds each filter under its key.
 
     It raises `QuerySyntaxError`, which points at the place.
@@ -47,11 +75,12 @@ def parse(text: str, names: Names, filters: Mapping[str, Filter]) -> Parsed:
         raise UsageError("The query is empty. Name something to look for, such as: sea and sky")
     if len(text) > MAX_LENGTH:
         raise QuerySyntaxError(text, MAX_LENGTH, f"a query may have {MAX_LENGTH} characters")
-    if not text.lstrip().startswith("-") and (name := names.find(text)):
-        return Parsed(Has(name))  # So a name is found whatever signs it holds.
-    words = list(tokens(text, names, filters))
+    vocabulary = _Vocabulary(names, keywords, max(names.longest, MAX_KEYWORD_WORDS))
+    if not text.lstrip().startswith("-") and (meaning := vocabulary.meaning(text)):
+        return Parsed(meaning)  # So a name is found whatever signs it holds.
+    words = list(tokens(text, vocabulary, filters))
     _check_limits(text, words)
-    builder = _Builder(text, names, filters)
+    builder = _Builder(text, vocabulary, filters)
     try:
         query = builder.transform(_grammar().parse(cast(str, words)))
     except UnexpectedToken as error:
@@ -80,7 +109,12 @@ def _grammar() -> Lark:
 
 
 def _size(query: Query) -> int:
-    return sum(1 for _ in terms_of(query))
+    return sum(not _stands_in(term) for term in terms_of(query))
+
+
+def _stands_in(query: Query) -> bool:
+    """Whether this is a keyword that was added to the concept of the same name."""
+    return isinstance(query, Keyword) and query.concept is not None
 
 
 def _check_limits(text: str, words: Sequence[Token]) -> None:
@@ -120,9 +154,9 @@ def _unexpected(text: str, error: UnexpectedToken) -> QuerySyntaxError:
 class _Builder(Transformer[Token, Query]):
     """Builds the tree, with one method for each rule of the grammar."""
 
-    def __init__(self, text: str, names: Names, filters: Mapping[str, Filter]) -> None:
+    def __init__(self, text: str, vocabulary: _Vocabulary, filters: Mapping[str, Filter]) -> None:
         super().__init__()
-        self._text, self._names, self._filters = text, names, filters
+        self._text, self._vocabulary, self._filters = text, vocabulary, filters
         self.unplaced: dict[str, None] = {}
 
     def disjunction(self, *operands: Query) -> Query:
@@ -135,7 +169,11 @@ class _Builder(Transformer[Token, Query]):
         return operand.operand if isinstance(operand, Not) else Not(operand)
 
     def name(self, token: Token) -> Query:
-        return Has(str(token))
+        meaning = cast(Query, self._vocabulary.meaning(str(token)))
+        typed = self._text[token.start_pos : token.end_pos]
+        if isinstance(meaning, Keyword) and typed != token:  # Quoted, so its looks count too.
+            return Or((self.phrase(token), meaning))
+        return meaning
 
     def phrase(self, token: Token) -> Query:
         return Phrase(token.encode(errors="replace").decode())
@@ -143,7 +181,7 @@ class _Builder(Transformer[Token, Query]):
     def filter(self, token: Token) -> Query:
         key, _, value = token.partition(":")
         try:
-            return self._filters[key].parse(value, self._names)
+            return self._filters[key].parse(value, self._vocabulary.concepts)
         except ValueError as error:
             raise _error_at(self._text, token, str(error)) from None
 
@@ -158,13 +196,17 @@ class _Builder(Transformer[Token, Query]):
     def _place(self, subject: Query, word: Token, object_: Query) -> Query:
         """One spatial word over groups: `(a or b) on c` is `a on c or b on c`; `and` likewise."""
         match subject, object_:
+            case (Or((concept, keyword)), _) if _stands_in(keyword):  # A keyword has no place.
+                return self._place(concept, word, object_)
+            case (_, Or((concept, keyword))) if _stands_in(keyword):
+                return self._place(subject, word, concept)
             case (And() | Or() as group, _):
                 return type(group)(tuple(self._place(x, word, object_) for x in group.operands))
             case (_, And() | Or() as group):
                 return type(group)(tuple(self._place(subject, word, x) for x in group.operands))
             case (Has(first), Has(second)):
                 return Placed(first, str(word), second)
-            case (Has() | Phrase(), Has() | Phrase()):
+            case (Has() | Phrase() | Keyword(), Has() | Phrase() | Keyword()):
                 sides = (subject, object_)
                 self.unplaced |= {side.phrase: None for side in sides if isinstance(side, Phrase)}
                 return And(sides)

@@ -32,6 +32,17 @@ class Phrase(Scored):
     phrase: str
 
 
+@dataclass(frozen=True)
+class Keyword(Scored):
+    """1 for a photo with a keyword of the user's in one of these folded spellings.
+
+    Where it stands in for a `concept`, a photo on which the user rejected that has 0.
+    """
+
+    spellings: tuple[str, ...]
+    concept: str | None = None
+
+
 type AddParameter = Callable[[str, object], str]
 """Takes a stem such as "since" and a value. Returns the new parameter, such as `$since1`."""
 

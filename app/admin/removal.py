@@ -152,7 +152,7 @@ def _remove(
     if not ids:
         return 0
     removed = 0
-    _drop_derived(workspace.folder, ids)  # First as well: after a crash, the ids are unknown.
+    drop_derived(workspace.folder, ids)  # First as well: after a crash, the ids are unknown.
     for batch in batched(sorted(ids), _PHOTOS_A_TRANSACTION):
 
         def work(tx: Transaction, batch: Sequence[str] = batch) -> int:
@@ -163,11 +163,12 @@ def _remove(
 
         removed += workspace.graph.transact(work)
         workspace.progress("Removing", removed, len(ids))
-    _drop_derived(workspace.folder, ids)
+    drop_derived(workspace.folder, ids)
     return removed
 
 
-def _drop_derived(folder: Path, ids: Collection[str]) -> None:
+def drop_derived(folder: Path, ids: Collection[str]) -> None:
+    """Delete the photos' thumbnails, and the copy of the vectors."""
     from petrilens.search import photo_vectors
 
     photo_vectors.drop(folder)

@@ -1,6 +1,9 @@
 """`export NAME`: a command for each format in the registry, made from its function's parameters."""
 
 import inspect
+import sys
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args, override
 
@@ -10,7 +13,7 @@ from typer.main import get_group
 
 from petrilens.cli.commands import Command, MinTruth, command, group
 from petrilens.cli.terminal import Terminal, count
-from petrilens.export.registry import EXPORTS, Export, find_export
+from petrilens.export.registry import EXPORTS, NEW_SIDECARS, NO_SIDECAR, Export, find_export
 from petrilens.results import MIN_TRUTH
 
 if TYPE_CHECKING:
@@ -43,7 +46,12 @@ def _command_of(export: Export) -> Command:
     def run(
         terminal: Terminal, query: Query = None, min_truth: MinTruth = MIN_TRUTH, **own: Any
     ) -> None:
-        report = terminal.library.export(export.name, query=query, min_truth=min_truth, **own)
+        write = partial(terminal.library.export, export.name, query=query, min_truth=min_truth)
+        if own.get("create"):
+            terminal.warn(NEW_SIDECARS)
+        report = write(**own)
+        if not own.get("dry_run") and _agrees_to_create(terminal, report):
+            report = _both(report, partial(write, **own)(create=True))
         _print_report(terminal, report, own.get("dry_run", False))
 
     terminal, query, min_truth, _ = inspect.signature(run).parameters.values()
@@ -65,11 +73,43 @@ def _for_typer(parameter: inspect.Parameter) -> inspect.Parameter:
     return parameter.replace(annotation=Annotated[kind, form], kind=parameter.POSITIONAL_OR_KEYWORD)
 
 
+def _without_sidecar(report: ExportReport) -> int:
+    return sum(skipped.reason == NO_SIDECAR for skipped in report.skipped)
+
+
+def _agrees_to_create(terminal: Terminal, report: ExportReport) -> bool:
+    """Whether photos lack sidecars, and a person at a terminal wants them made."""
+    lacking = _without_sidecar(report)
+    if (
+        not lacking
+        or terminal.json
+        or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+    ):
+        return False
+    terminal.warn(NEW_SIDECARS)
+    print(
+        f"Make sidecars for {count(lacking, 'photo')}? [y/N] ", end="", file=sys.stderr, flush=True
+    )
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _both(first: ExportReport, second: ExportReport) -> ExportReport:
+    """The report of two runs, of which the second found unchanged what the first had written."""
+    unchanged = max(second.unchanged - first.photos, 0)
+    photos = first.photos + second.photos
+    return replace(
+        second, photos=photos, written=first.written + second.written, unchanged=unchanged
+    )
+
+
 def _print_report(terminal: Terminal, report: ExportReport, dry_run: bool) -> None:
     if dry_run:
         terminal.say(*map(str, report.written))
     for skipped in report.skipped:
-        terminal.warn(f"Skipped {skipped.path}: {skipped.reason}")
+        if skipped.reason != NO_SIDECAR:
+            terminal.warn(f"Skipped {skipped.path}: {skipped.reason}")
+    if lacking := _without_sidecar(report):
+        terminal.warn(f"Skipped {count(lacking, 'photo')} with no sidecar. --create makes them.")
     verb = "Would write" if dry_run else "Wrote"
     line = f"{verb} {count(len(report.written), 'file')} for {count(report.photos, 'photo')}"
     line += f"; {report.unchanged:,} unchanged." if report.unchanged else "."

@@ -9,7 +9,7 @@ from PIL import Image
 from petrilens.errors import UnreadablePhotoError
 from petrilens.export.records import MISSING, ExportedPhoto
 from petrilens.view.segmentation import paint
-from petrilens.vision.io.decoding import read_picture
+from petrilens.xmp.orientation import read_upright
 
 DETAIL_SIDE = 1024
 """Edges are followed at no less than this shorter side. The masks hold no finer detail."""
@@ -23,7 +23,7 @@ def region_image(
         raise UnreadablePhotoError("it has no classified region: annotate it again")
     if not os.path.isfile(photo.paths[0]):  # noqa: PTH113
         raise UnreadablePhotoError(MISSING)
-    picture = read_picture(photo.paths[0], DETAIL_SIDE)
+    picture = read_upright(photo.paths[0], DETAIL_SIDE)
     size = photo.width, photo.height
     if (picture.width, picture.height) != size:
         raise UnreadablePhotoError("the photo has changed: annotate it again")

@@ -1,6 +1,6 @@
 """The photo records that an export is given, and the report that it returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -36,6 +36,9 @@ class ExportedPhoto:
     `paths` are its copies, the first being one that exists if any does. `labels` (GRID, GRID) holds
     indices into `regions`. `region_truths` gives, for the names of any classes, the truth of each
     in each region, as (regions, classes). Only COCO and masks need those three.
+
+    `exported` are the case-folded words that were written as its keywords before. An export that
+    writes keywords gives the new ones to `remember`, so that they never come back as the user's.
     """
 
     paths: tuple[Path, ...]
@@ -46,6 +49,8 @@ class ExportedPhoto:
     labels: Pixels | None = None
     regions: tuple[RegionClass, ...] = ()
     region_truths: Callable[[Sequence[str]], Floats] | None = None
+    exported: Set[str] = frozenset()
+    remember: Callable[[Set[str]], None] = lambda _: None
 
 
 @dataclass(frozen=True)

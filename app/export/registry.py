@@ -7,6 +7,7 @@ yields `ExportedPhoto`s. Its other parameters become those of `petrilens export 
   `Annotated[type, "help"]`.
 - `min_truth` is given the cut-off, which every export takes along with `query`.
 - With `dry_run` set, the command lists the files that the report names.
+- Where photos are skipped with `NO_SIDECAR`, it offers in a terminal to run again with `create`.
 """
 
 from collections.abc import Callable, Iterable
@@ -21,6 +22,12 @@ from petrilens.folders import expand_home
 
 if TYPE_CHECKING:
     from petrilens.export.records import ExportedPhoto, ExportReport
+
+NO_SIDECAR = "it has no sidecar, and --create makes one"
+NEW_SIDECARS = (
+    "A new sidecar holds no edits. An editor that keeps yours only in its catalogue may drop them "
+    "when it reads one, so let it write its own sidecars first."
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ class Export:
 
 
 EXPORTS = (
-    Export("xmp", "Merge keywords into XMP sidecars. No photo is written to."),
+    Export("xmp", "Merge keywords into the XMP sidecars that exist. No photo is written to."),
     Export("csv", "Write a table of the annotations."),
     Export("coco", "Write the regions as COCO JSON."),
     Export("masks", "Write an index mask for each photo. Nothing is overwritten."),

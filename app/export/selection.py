@@ -1,6 +1,6 @@
 """The library's photos in the form that the exports take, streamed in the order of their paths."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cache, partial
 from itertools import batched
 from typing import TYPE_CHECKING
@@ -9,7 +9,8 @@ from petrilens.export.records import ExportedAnnotation, ExportedPhoto
 from petrilens.files.identity import path_to_text
 from petrilens.inference.findings import RegionClass
 from petrilens.inference.ontology.inheritance import Arcs, arcs
-from petrilens.kb.store import files, photos
+from petrilens.kb.store import files, keywords, photos
+from petrilens.kb.store.transactions import Transaction
 from petrilens.results import Photo
 from petrilens.search.query import search
 from petrilens.view.photo import read_shown
@@ -38,9 +39,8 @@ class Selection:
     def __iter__(self) -> Iterator[ExportedPhoto]:
         done = 0
         for ids in batched(self._ids, _BATCH_SIZE):
-            read = partial(read_shown, ids=ids, min_truth=self._min_truth)
-            for photo, features in self._workspace.graph.transact(read):
-                yield self._exported(photo, features)
+            for photo in self._workspace.graph.transact(partial(self._read, ids=ids)):
+                yield photo
                 done += 1
                 self._workspace.progress("Exporting", done, len(self._ids))
 
@@ -64,7 +64,18 @@ class Selection:
         known = (files.known_files(graph, batch) for batch in batched(paths, 5000))
         return list(dict.fromkeys(file.photo for batch in known for file in batch.values()))
 
-    def _exported(self, photo: Photo, features: RegionFeatures) -> ExportedPhoto:
+    def _read(self, tx: Transaction, ids: Sequence[str]) -> list[ExportedPhoto]:
+        shown = read_shown(tx, ids, self._min_truth)
+        histories = keywords.histories(tx, [(one.id, path_to_text(one.path)) for one, _ in shown])
+        return [
+            self._exported(photo, features, history.exported)
+            for (photo, features), history in zip(shown, histories, strict=True)
+        ]
+
+    def _remember(self, photo: str, words: Set[str]) -> None:
+        self._workspace.graph.transact(lambda tx: keywords.remember_exported(tx, photo, words))
+
+    def _exported(self, photo: Photo, features: RegionFeatures, words: Set[str]) -> ExportedPhoto:
         return ExportedPhoto(
             paths=tuple(dict.fromkeys([photo.path, *photo.paths])),
             width=photo.width,
@@ -79,6 +90,8 @@ class Selection:
             labels=features.labels,
             regions=tuple(RegionClass(one.concept or "", one.truth) for one in photo.regions),
             region_truths=partial(self._region_truths, photo, features),
+            exported=words,
+            remember=partial(self._remember, photo.id),
         )
 
     def _region_truths(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from petrilens.files.presence import is_gone, outdated
+from petrilens.ingest.keywords import with_history
 from petrilens.kb.store import corrections, edits, files, meta, photos, pruned
 from petrilens.kb.store.files import File
 from petrilens.kb.store.photos import NewPhoto, Records
@@ -46,7 +47,7 @@ def commit(
     extracted = [photo.id for photo in batch.photos]
     edits.note_replacements(tx, batch.files)
     affected = files.take_from_twins(tx, extracted, is_gone)
-    affected |= files.link(tx, batch.files, batch.emptied)
+    affected |= files.link(tx, with_history(tx, batch.files), batch.emptied)
     paths = [file.path for file in batch.files]
     affected |= files.mark(tx, dict(outdated(files.files_beside(tx, paths))))
     changed = files.summarise(tx, affected, annotator.sources.file_properties())

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import batched, chain
 
+from petrilens.admin.removal import drop_derived
 from petrilens.errors import UnreadablePhotoError
 from petrilens.ingest.committer import Committer
+from petrilens.ingest.sidecars import damaged_sidecars, is_turned
 from petrilens.ingest.triage import Backlog, ForgottenFilter, Identified, Plan, Tally, identify
 from petrilens.kb.store.photos import NewPhoto, source_versions
 from petrilens.parallel.runner import Runner
@@ -36,12 +38,13 @@ class Intake:
         tally: Tally,
         progress: Progress,
     ) -> None:
-        self._graph = workspace.graph
+        self._graph, self._folder = workspace.graph, workspace.folder
         self._plan, self._forgotten, self._tally, self._progress = plan, forgotten, tally, progress
         self._annotator = Annotator(workspace, appearance=plan.setting == "default")
         self._committer = Committer(self._annotator)
         self._copies: dict[str, list[Identified]] = {}
         self._recent: OrderedDict[str, None] = OrderedDict()
+        self._turned: set[str] = set()
         self._before, self._total = tally.files, 0
 
     def run(self, backlog: Backlog, runner: Runner) -> None:
@@ -55,6 +58,8 @@ class Intake:
             self._report()
             for job, result in runner.map(extractor, chain([first], jobs)):
                 self._finish(job, result)
+        if self._turned:
+            drop_derived(self._folder, self._turned)
 
     def _extractor(self, *, locally: bool) -> Extractor:
         recognisers = self._annotator.reasoning().reasoner.recognisers
@@ -75,6 +80,8 @@ class Intake:
             ):
                 self._tally.forgotten += 1
             else:
+                self._tally.skipped += (damaged := damaged_sidecars(result.file))
+                self._total += len(damaged)
                 yield result
 
     def _jobs(self, identified: Iterator[Identified]) -> Iterator[Job]:
@@ -84,6 +91,9 @@ class Intake:
             for one in batch:
                 photo = one.file.photo
                 needed = self._plan.needed(versions.get(photo, {}))
+                if is_turned(one, versions.get(photo)):
+                    needed = self._plan.for_photos
+                    self._turned.add(photo)
                 if photo in self._copies:
                     self._copies[photo].append(one)
                 elif photo in self._recent or not needed:

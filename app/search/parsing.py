@@ -11,6 +11,7 @@ from petrilens.kb.knowledge import Concept
 from petrilens.kb.names import Lexicon
 from petrilens.kb.server.connection import Graph
 from petrilens.search.filters.registry import FILTERS
+from petrilens.search.keywords import keywords_in
 
 
 class QueryParser:
@@ -27,14 +28,17 @@ class QueryParser:
         """The query as read with the graph's concepts, and a note on each phrase that is none."""
         revision = graph.read(statement("search/revision"))[0]["knowledge"]
         if (cached := self._cached) and cached[:2] == (graph, revision):
-            parsed = parse(text, cached[2], self.filters)
+            parsed = self._parse(graph, text, cached[2])
             # An edit in Neo4j Browser leaves the revision alone, so unknown words are asked again.
             if not _phrases(parsed):
                 return parsed, []
         lexicon = read_lexicon(graph)
         self._cached = (graph, revision, lexicon)
-        parsed = parse(text, lexicon, self.filters)
+        parsed = self._parse(graph, text, lexicon)
         return parsed, [_note(phrase, parsed, lexicon) for phrase in _phrases(parsed)]
+
+    def _parse(self, graph: Graph, text: str, lexicon: Lexicon) -> Parsed:
+        return parse(text, lexicon, self.filters, keywords_in(graph, text, lexicon))
 
 
 def read_lexicon(graph: Graph) -> Lexicon:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from math import inf
 from pathlib import Path
@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from petrilens.cypher import statement
 from petrilens.cypher.compiler import Order, Statement, compile_query
 from petrilens.cypher.planning import IndexedTerm, cheapest_start, least_truths
-from petrilens.cypher.tree import Condition, Has, Query, Scored, terms
+from petrilens.cypher.tree import Condition, Has, Keyword, Query, Scored, terms
 from petrilens.errors import UsageError
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store.photos import count_photos
 from petrilens.progress import Progress, silent
+from petrilens.search.keywords import photos_with
 from petrilens.search.matches import Match as Match
 from petrilens.search.matches import Results as Results
 from petrilens.search.matches import matches_of
@@ -107,6 +108,7 @@ class _Search:
         self._query = query
         self._progress = progress
         self._conditions = [term for term in terms(query) if isinstance(term, Condition)]
+        self._with_keyword = cache(partial(photos_with, graph))
 
     def find(self, floor: float, limit: int | None, order: Order) -> tuple[list[Match], Statement]:
         """The matches, and the statement that found them.
@@ -127,10 +129,13 @@ class _Search:
         return self._run(_Pass(floor, start.terms if start else None, order, join), limit)
 
     def _truths(self, term: Scored, floor: float) -> dict[str, float]:
+        if isinstance(term, Keyword):
+            return dict.fromkeys(self._with_keyword(term), 1.0)
         return self._scorer.truths(term, floor)
 
     def notes(self) -> Iterator[str]:
-        by_appearance = any(isinstance(term, Scored) for term in terms(self._query))
+        scored = (term for term in terms(self._query) if isinstance(term, Scored))
+        by_appearance = any(not isinstance(term, Keyword) for term in scored)
         if by_appearance and not len(self._scorer.photos):
             yield "No photo can be matched by appearance until `annotate` runs without --classic."
 
@@ -170,6 +175,8 @@ class _Search:
             rank *= _GROWTH
 
     def _truth_at_rank(self, term: IndexedTerm, floor: float, rank: int) -> float:
+        if isinstance(term, Keyword):
+            return float(rank < len(self._with_keyword(term)))
         if not isinstance(term, Has):
             return self._scorer.truth_at_rank(term, rank)
         text = statement("search/truth_at_rank")
@@ -177,6 +184,8 @@ class _Search:
         return float(rows[0]["truth"]) if rows else 0.0
 
     def _count(self, term: IndexedTerm, floor: float) -> float:
+        if isinstance(term, Keyword):
+            return len(self._with_keyword(term))
         if not isinstance(term, Has):
             return self._scorer.count(term, floor)
         text = statement("search/count")

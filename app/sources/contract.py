@@ -28,9 +28,9 @@ class PhotoFile:
     @cached_property
     def picture(self) -> Picture:
         """The upright pixels. Raises `UnreadablePhotoError` if there are none."""
-        from petrilens.vision.io.decoding import read_picture
+        from petrilens.xmp.orientation import read_upright
 
-        return read_picture(self.path)
+        return read_upright(self.path)
 
 
 class Source[Record](ABC):

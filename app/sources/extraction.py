@@ -1,13 +1,16 @@
 """Running sources on one photo. The same code runs in threads and on Dask."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from petrilens.kb.store.photos import NewPhoto, RegionShape
 from petrilens.sources.contract import PhotoFile, Properties
 from petrilens.sources.registry import Sources
+
+ORIENTATION = "orientation"
+"""Among a photo's versions, the orientation that a sidecar gave it when it was looked at."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,9 @@ class Extractor:
         picture = file.picture
         taken = picture.taken.isoformat() if picture.taken else None
         facts = {"width": picture.width, "height": picture.height, "taken": taken}
-        return self.new_photo(job.photo, facts | {"pixel_id": job.pixel_id}, records)
+        new = self.new_photo(job.photo, facts | {"pixel_id": job.pixel_id}, records)
+        versions = {**new.versions, **orientation_of(job.path)}
+        return replace(new, versions=versions, displaced=[*new.displaced, ORIENTATION])
 
     def new_photo(self, photo: str, facts: Properties, records: Mapping[str, Any]) -> NewPhoto:
         """A photo with its records, which are given by the ids of their sources, packed."""
@@ -46,6 +51,14 @@ class Extractor:
             regions = source.region_shapes(records[source.id]) or regions
         displaced = [source.id for source in self.displaced]
         return NewPhoto(photo, {**facts, **properties}, ran.versions(), displaced, regions)
+
+
+def orientation_of(path: Path) -> dict[str, str]:
+    """The entry `ORIENTATION` for a file, or none where no sidecar turns it."""
+    from petrilens.xmp.orientation import sidecar_orientation
+
+    orientation = sidecar_orientation(path)
+    return {ORIENTATION: str(orientation)} if orientation else {}
 
 
 def file_records(sources: Sources, path: Path) -> Properties:

@@ -14,10 +14,10 @@ from scipy.ndimage import distance_transform_edt, maximum_filter, minimum_filter
 
 from petrilens.errors import UnreadablePhotoError, UsageError
 from petrilens.files.atomic import FileKind, write_atomically
-from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.io.opening import open_image, open_photo
 from petrilens.vision.regions.masks import refine
 from petrilens.vision.sight import NO_REGION, Pixels
+from petrilens.xmp.orientation import read_upright
 
 SIDES = (640, 1280)
 """The longer side of an overlay: room for captions on a small photo, and no more than a screen."""
@@ -39,7 +39,7 @@ def draw_overlay(path: Path, labels: Pixels, captions: Sequence[str]) -> Image.I
     Regions whose captions differ only in a closing number, such as a truth, are drawn as one,
     under the caption of the largest.
     """
-    photo = _fitted(Image.fromarray(read_picture(path, SIDES[1] * 2 // 3).pixels))
+    photo = _fitted(Image.fromarray(read_upright(path, SIDES[1] * 2 // 3).pixels))
     groups, texts = _grouped(labels, captions)
     fine = refine(np.asarray(photo.filter(ImageFilter.BoxBlur(2))), groups)  # Grain frays outlines.
     colours = np.zeros((NO_REGION + 1, 3), dtype=np.uint8)

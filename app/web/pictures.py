@@ -16,7 +16,7 @@ from petrilens.errors import UnreadablePhotoError
 from petrilens.files.identity import text_to_path
 from petrilens.kb.store.photos import PhotoFacts
 from petrilens.library import Library
-from petrilens.vision.io.decoding import read_picture
+from petrilens.xmp.orientation import read_upright
 
 THUMBNAIL = (1200, 400)
 """A row of the grid, on a screen with two pixels to the point."""
@@ -85,7 +85,7 @@ class Pictures:
         for path in self._paths(photo):
             try:
                 with self._decoders:
-                    image = Image.fromarray(read_picture(text_to_path(path), min_side).pixels)
+                    image = Image.fromarray(read_upright(text_to_path(path), min_side).pixels)
                     image.thumbnail(box, Image.Resampling.LANCZOS)
                     image.save(stream := BytesIO(), "JPEG", quality=quality)
                 return stream.getvalue()

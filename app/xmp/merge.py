@@ -1,60 +1,42 @@
-"""Merging our keywords into a photo's XMP sidecars."""
+"""Merging our keywords into a photo's XMP sidecars, so that they hide nothing of the user's."""
 
+import json
 import os
 import re
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
+from types import MappingProxyType
 
 from petrilens.errors import PetrilensError
-from petrilens.files.atomic import write_atomically
 from petrilens.files.identity import path_to_text
 from petrilens.files.sidecars import Sidecars, Style
-from petrilens.vision.io.metadata import read_metadata
+from petrilens.vision.io.metadata import Metadata, read_metadata
+from petrilens.xmp.copies import COPIES, fingerprint, write_copies
+from petrilens.xmp.fields import photo_fields
 from petrilens.xmp.keywords import (
     DIGIKAM,
     FLAT,
     LIGHTROOM,
+    LISTS,
     ROOT,
     SEPARATORS,
     Hierarchy,
-    Keywords,
+    KeywordLists,
     clean,
-    embedded_packet,
+    copies_in,
     is_ours,
-    read_sidecar,
+    predates_copies,
+    words_of,
 )
-from petrilens.xmp.packet import MalformedXmpError, Packet
+from petrilens.xmp.packet import MalformedXmpError, Packet, read_sidecar
 
-_ARRAYS = {FLAT: "rdf:Bag", LIGHTROOM: "rdf:Bag", DIGIKAM: "rdf:Seq"}
-_CARRIED_OVER = ("dc:title", "dc:description", "dc:creator", "dc:rights", "xmp:Rating", "xmp:Label")
+_ARRAYS = MappingProxyType({FLAT: "rdf:Bag", LIGHTROOM: "rdf:Bag", DIGIKAM: "rdf:Seq"})
+_DATE = "exif:DateTimeOriginal"
 
 
-def write_sidecar(
-    photo: Path,
-    hierarchies: Sequence[Sequence[str]],
-    style: Style = "darktable",
-    dry_run: bool = False,
-) -> list[Path]:
-    """Make these, each from its most general concept down, the keywords under our root.
-
-    Returns the sidecars that were made or changed, or would be. One that has them already is not
-    touched, and none is made for no keywords.
-    """
-    wanted = sorted({(ROOT, *map(_level, hierarchy)) for hierarchy in hierarchies if hierarchy})
-    packets = {path: _open(path) for path in Sidecars.to_write(photo, style)}
-    changed = []
-    for path, packet in packets.items():
-        if set(Keywords.of(packet).ours) == set(wanted):
-            continue
-        if not any(map(packet.has, _ARRAYS)):
-            _carry_over(photo, packet, is_new=not path.exists())
-        _merge(packet, wanted)
-        if not dry_run:
-            with write_atomically(path) as file:
-                file.write(bytes(packet))
-        changed.append(path)
-    return changed
+def under_root(hierarchies: Iterable[Sequence[str]]) -> list[Hierarchy]:
+    """Concepts, each after its ancestors, as the hierarchies that stand for them in a sidecar."""
+    return sorted({(ROOT, *map(_level, hierarchy)) for hierarchy in hierarchies if hierarchy})
 
 
 def _level(concept: str) -> str:
@@ -62,52 +44,133 @@ def _level(concept: str) -> str:
     return clean(re.sub(r"\s*[|/,;]\s*", " ", concept)) or "?"
 
 
+def merged_sidecars(
+    photo: Path,
+    wanted: Sequence[Hierarchy],
+    style: Style = "darktable",
+    guesses: Set[str] = frozenset(),
+    flattened: Set[str] = frozenset(),
+) -> dict[Path, bytes]:
+    """The new content of each sidecar that must change or be made, to have `wanted` as our part.
+
+    `guesses` and `flattened` are those of `PhotoKeywords`.
+    """
+    changed, metadata = {}, read_metadata(photo)
+    embedded = KeywordLists.of_photo(metadata).own(flattened, flattened)
+    for path in Sidecars.to_write(photo, style):
+        is_new = not os.path.lexists(path)
+        sidecar = Packet() if is_new else _open(path)
+        lists = KeywordLists.of_sidecar(sidecar)
+        if not (wanted or lists.exported or sidecar.has(COPIES)):
+            continue
+        before, copies = sidecar.values(), copies_in(sidecar)
+        marks = _merge_fields(sidecar, metadata, is_new or _seal(sidecar) in copies)
+        marks |= _merge_keywords(
+            sidecar, lists, lists.own(guesses, flattened), embedded, wanted, copies
+        )
+        write_copies(sidecar, marks)
+        if sidecar.values() != before:
+            changed[path] = bytes(sidecar)
+    return changed
+
+
 def _open(path: Path) -> Packet:
     try:
-        return read_sidecar(path) if os.path.lexists(path) else Packet()
+        return read_sidecar(path)
     except MalformedXmpError as error:
         name = path_to_text(Path(path.name))
         raise PetrilensError(f"{name} {error} and was left alone: repair or remove it") from None
 
 
-def _carry_over(photo: Path, packet: Packet, *, is_new: bool) -> None:
-    """Copy what the photo embeds, since a program that finds a sidecar may look no further."""
-    metadata = read_metadata(photo)
-    embedded = embedded_packet(metadata)
-    keywords = Keywords.of(embedded, metadata.keywords)
-    packet.set_items(FLAT, keywords.user_flat(), _ARRAYS[FLAT])
-    for field in SEPARATORS:
-        packet.set_items(field, _joined(field, keywords.user_hierarchies()), _ARRAYS[field])
-    if is_new:
-        for name in _CARRIED_OVER:
-            packet.copy_from(embedded, name)
-        if metadata.taken:
-            packet.set_text("exif:DateTimeOriginal", metadata.taken.isoformat() + metadata.zone)
+def _fields(packet: Packet) -> dict[str, list[str]]:
+    """The values of all properties but the keywords."""
+    return {name: texts for name, texts in packet.values().items() if name not in (*LISTS, COPIES)}
 
 
-def _merge(packet: Packet, wanted: list[Hierarchy]) -> None:
-    keywords = Keywords.of(packet)
-    user = keywords.user_hierarchies()
-    words = {word.casefold() for hierarchy in wanted for word in hierarchy}
-    for field in SEPARATORS:
-        texts = packet.items(field)
-        kept = [text for text in texts if not is_ours(text)]
-        if not texts:  # Programs read the first list that they find, so a new one must be whole.
-            kept = _joined(field, user)
-        elif field == LIGHTROOM:  # This marks a flat keyword as the user's, though we use it too.
-            shared = [path for path in user[len(keywords.theirs) :] if path[0].casefold() in words]
-            kept += _joined(field, shared)
-        packet.set_items(field, kept + _joined(field, wanted), _ARRAYS[field])
-    written = keywords.written_flat()
-    flat = [word for word in packet.items(FLAT) if word not in written]
-    # A word of the user's hierarchies is not added, as it could not be told from theirs again.
-    present = {word.casefold() for word in chain(flat, *user)}
-    new = dict.fromkeys(path[-1] for path in wanted if path[-1].casefold() not in present)
-    packet.set_items(FLAT, [*flat, *new], _ARRAYS[FLAT])
+def _seal(packet: Packet) -> str:
+    """One fingerprint of all the fields, which holds until somebody else changes any."""
+    return fingerprint("fields", json.dumps(_fields(packet), sort_keys=True))
 
 
-def _joined(field: str, hierarchies: Sequence[Hierarchy]) -> list[str]:
-    """A word that holds this list's separator gets the other one in its place, as in Immich."""
-    separator = SEPARATORS[field]
+def _merge_fields(sidecar: Packet, metadata: Metadata, only_copies: bool) -> set[str]:
+    """Bring a sidecar that we made in line with the photo. Returns its seal, if it has one."""
+    if not only_copies and not predates_copies(sidecar):
+        return set()
+    if only_copies:
+        for name in _fields(sidecar):
+            sidecar.remove(name)
+    elif metadata.taken and sidecar.items(_DATE) == [metadata.taken.isoformat() + metadata.zone]:
+        sidecar.remove(_DATE)
+    fields = photo_fields(metadata)
+    for name in _fields(fields):
+        if not sidecar.has(name):
+            sidecar.copy_from(fields, name)
+    return {_seal(sidecar)} & {_seal(fields)}
+
+
+def _merge_keywords(
+    sidecar: Packet,
+    lists: KeywordLists,
+    own: Sequence[Hierarchy],
+    embedded: Sequence[Hierarchy],
+    wanted: Sequence[Hierarchy],
+    copies: Set[str],
+) -> set[str]:
+    """Rewrite the three lists, and return the fingerprints of the copies that they now need.
+
+    `own` are the user's keywords in the sidecar, and `embedded` those in the photo.
+    """
+    words = words_of(wanted)
+    kept = _kept(sidecar, lists, words, copies)
+    follows_photo = not own or any(mark.startswith(FLAT) for mark in copies)
+    from_photo = embedded if follows_photo else []
+    # An entry outside our root marks a flat keyword as the user's, though we use it too.
+    shared = [path for path in (*own, *embedded) if not path[1:] and path[0].casefold() in words]
+    # A word of the user's is not added, as it could not be told from theirs again.
+    users_words = words_of([*own, *from_photo, *shared, *lists.hierarchies])
+    marks = set()
+    for name in LISTS:
+        needed = _texts(name, [*from_photo, *(shared if name == LIGHTROOM else ())])
+        mirrored = [] if name == FLAT else _texts(name, own)
+        if (
+            wanted and not kept[name]
+        ):  # Programs read the first list they find, so it must be whole.
+            needed += mirrored
+        needed += [text for text in mirrored if fingerprint(name, text) in copies]
+        needed = [text for text in dict.fromkeys(needed) if text not in kept[name]]
+        marks |= {fingerprint(name, text) for text in needed}
+        # A copy that the user has deleted stays deleted.
+        present = sidecar.items(name)
+        texts = kept[name] + [
+            t for t in needed if t in present or fingerprint(name, t) not in copies
+        ]
+        ours = _texts(name, wanted)
+        if name == FLAT:
+            taken = users_words.union(map(str.casefold, texts))
+            ours = [word for word in ours if word.casefold() not in taken]
+        sidecar.set_items(name, [*texts, *dict.fromkeys(ours)], _ARRAYS[name])
+    return marks
+
+
+def _kept(
+    sidecar: Packet, lists: KeywordLists, words: Set[str], copies: Set[str]
+) -> Mapping[str, list[str]]:
+    """Each list without what earlier exports put there. `words` are those of this export."""
+    kept = {
+        name: [text for text in sidecar.items(name) if fingerprint(name, text) not in copies]
+        for name in LISTS
+    }
+    written, outdated = lists.flat_guesses(), set()
+    if lists.exported and lists.names_root():  # darktable lists the parents as flat keywords too.
+        outdated = (lists.guesses() | {ROOT}) - words
+    flat = [word for word in kept[FLAT] if word not in written and word.casefold() not in outdated]
+    return {FLAT: flat} | {name: [t for t in kept[name] if not is_ours(t)] for name in SEPARATORS}
+
+
+def _texts(name: str, hierarchies: Sequence[Hierarchy]) -> list[str]:
+    """Hierarchies as a list spells them. Its separator in a word becomes the other list's."""
+    if name == FLAT:
+        return [path[-1] for path in hierarchies]
+    separator = SEPARATORS[name]
     other = "/" if separator == "|" else "|"
     return [separator.join(word.replace(separator, other) for word in path) for path in hierarchies]

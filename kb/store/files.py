@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from petrilens.cypher import statement
 from petrilens.kb.server.connection import Graph
-from petrilens.kb.store import meta, versions
+from petrilens.kb.store import keywords, meta, versions
 from petrilens.kb.store.transactions import Transaction, column, run, run_rows
 from petrilens.kb.store.versions import Versions
 
@@ -138,4 +138,5 @@ def summarise(tx: Transaction, ids: Iterable[str], names: Sequence[str]) -> set[
             }
         )
     run_rows(tx, "files/summarise", rows)
+    keywords.link(tx, changed)
     return changed

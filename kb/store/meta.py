@@ -12,7 +12,7 @@ from petrilens.kb.store.transactions import Transaction, run
 
 FORMAT = 3
 
-_SCHEMA = ("meta", "id", "name", "path", "pixel_id", "annotations")
+_SCHEMA = ("meta", "id", "name", "path", "pixel_id", "annotations", "keyword")
 
 
 def _replace_annotation_indexes(graph: Graph) -> None:
@@ -22,6 +22,7 @@ def _replace_annotation_indexes(graph: Graph) -> None:
 
 
 def _record_sources(graph: Graph) -> None:
+    create_schema(graph)
     graph.autocommit(statement("migrations/record_sources"))
 
 

@@ -11,7 +11,7 @@ from PIL import Image, ImageFile
 
 from petrilens.errors import UnreadablePhotoError
 from petrilens.vision.io.colour import to_eight_bits, to_srgb
-from petrilens.vision.io.metadata import Metadata, file_metadata, metadata_of
+from petrilens.vision.io.metadata import file_metadata, metadata_of
 from petrilens.vision.io.opening import open_image, open_photo, room_for
 from petrilens.vision.io.raw import MIN_PREVIEW_SIDE, holds_raw, render
 from petrilens.vision.sight import Picture
@@ -31,31 +31,43 @@ _UPRIGHT = MappingProxyType(
         8: Image.Transpose.ROTATE_90,
     }
 )
+_INVERSES = MappingProxyType({6: 8, 8: 6})
 
 
-def read_picture(path: Path, min_side: int = 224) -> Picture:
+def read_picture(path: Path, min_side: int = 224, orientation: int | None = None) -> Picture:
     """The photo, reduced as far as is cheap while its shorter side stays at least `min_side`.
 
-    The format is told by content. Safe to call from several threads.
+    The format is told by content. An Exif `orientation` takes the place of the file's own. Safe to
+    call from several threads.
     """
     with open_photo(path) as file:
-        return (_read_raw if holds_raw(file, path) else _read_image)(file, min_side)
+        picture, own = (_read_raw if holds_raw(file, path) else _read_image)(file, min_side)
+    if orientation in (None, own):
+        return picture
+    return _turned(_turned(picture, _INVERSES.get(own, own)), orientation or own)
 
 
-def _read_raw(file: BinaryIO, min_side: int) -> Picture:
+def _read_raw(file: BinaryIO, min_side: int) -> tuple[Picture, int]:
+    """The upright picture, and the orientation that made it so."""
     with room_for(file.seek(0, SEEK_END) // 4):  # A RAW is read whole, and a pixel is four bytes.
         rendering = render(file, min_side)
     if rendering is None:
         with suppress(OSError):  # Perhaps a TIFF under a RAW's name.
-            if min((picture := _read_image(file, min_side)).pixels.shape[:2]) >= MIN_PREVIEW_SIDE:
-                return picture
+            picture, orientation = _read_image(file, min_side)
+            if min(picture.pixels.shape[:2]) >= MIN_PREVIEW_SIDE:
+                return picture, orientation
         raise UnreadablePhotoError("a RAW that is damaged or unknown to LibRaw, with no preview")
     metadata = file_metadata(file)
     orientation = rendering.orientation or metadata.orientation
-    return _upright(_reduced(rendering.image, min_side), rendering.size, orientation, metadata)
+    stored = Picture(
+        np.asarray(_reduced(rendering.image, min_side)), *rendering.size, metadata.taken
+    )
+    # A preview that the camera stored upright has had the file's turn.
+    return _turned(stored, orientation), metadata.orientation if orientation == 1 else orientation
 
 
-def _read_image(file: BinaryIO, min_side: int) -> Picture:
+def _read_image(file: BinaryIO, min_side: int) -> tuple[Picture, int]:
+    """The upright picture, and the orientation that made it so."""
     with open_image(file) as image:
         size = image.size
         # A PNG's metadata may follow its pixels, and other formats drop theirs as they load.
@@ -63,17 +75,21 @@ def _read_image(file: BinaryIO, min_side: int) -> Picture:
         small = _decode(image, file, min_side)
         metadata = metadata or metadata_of(image)
         # Pillow turns a TIFF itself. libheif turns a HEIC, and its plugin then resets the tag.
-        orientation = 1 if image.format == "TIFF" else metadata.orientation
-        return _upright(small, size, orientation, metadata)
+        picture = Picture(np.asarray(small), *size, metadata.taken)
+        if image.format != "TIFF":
+            picture = _turned(picture, metadata.orientation)
+        return picture, image.info.get("original_orientation") or metadata.orientation
 
 
-def _upright(
-    image: Image.Image, size: tuple[int, int], orientation: int, metadata: Metadata
-) -> Picture:
-    """The picture after the turn that its Exif orientation asks for."""
-    turned = image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image
-    width, height = size if orientation < 5 else size[::-1]
-    return Picture(np.asarray(turned), width, height, metadata.taken)
+def _turned(picture: Picture, orientation: int) -> Picture:
+    """The picture after the turn that an Exif orientation asks for."""
+    if orientation not in _UPRIGHT:
+        return picture
+    pixels = np.asarray(Image.fromarray(picture.pixels).transpose(_UPRIGHT[orientation]))
+    width, height = picture.width, picture.height
+    return Picture(
+        pixels, *((width, height) if orientation < 5 else (height, width)), picture.taken
+    )
 
 
 def _decode(image: ImageFile.ImageFile, file: BinaryIO, min_side: int) -> Image.Image:

@@ -68,10 +68,10 @@ def _stored_vector(graph: Graph, photo: str) -> NDArray[np.int8] | None:
 
 
 def _embed(path: Path, progress: Progress) -> NDArray[np.int8]:
-    from petrilens.vision.io.decoding import read_picture
     from petrilens.vision.siglip.encoder import ImageEncoder
+    from petrilens.xmp.orientation import read_upright
 
-    pixels = read_picture(path).pixels
+    pixels = read_upright(path).pixels
     return ImageEncoder(progress).embed(pixels).vector
 
 

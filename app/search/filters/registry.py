@@ -3,10 +3,12 @@
 Every search imports all of them, so a filter imports what is slow only where it uses it.
 """
 
-from petrilens.search.filters import dates, folders, like
+from petrilens.search.filters import dates, folders, like, words
 
 FILTERS = (
     dates.FILTER,
     folders.FILTER,
     like.FILTER,
+    words.KEYWORD,
+    words.CONCEPT,
 )

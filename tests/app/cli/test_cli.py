@@ -103,8 +103,8 @@ def test_the_main_job_in_json_and_for_people(graph, run, album, tmp_path, monkey
     assert sorted(path.name for path in copies.iterdir()) == ["rocket-2.jpg", "rocket.jpg"]
     assert (copies / "rocket.jpg").read_text() == "mine"
 
-    assert run("export", "xmp", "--dry-run").code == 0 and not list(album.glob("*.xmp"))
-    assert run("export", "--json", "xmp", "--query", "cat").rows[0]["photos"] == 1
+    assert run("export", "xmp", "--create", "--dry-run").code == 0 and not list(album.glob("*.xmp"))
+    assert run("export", "--json", "xmp", "--create", "--query", "cat").rows[0]["photos"] == 1
     assert "animal|" in next(album.glob("*.xmp")).read_text()
     assert run("annotate", album, "--json").rows[0]["added"] == 0
     assert run("show", cat, "--json").rows == [shown]

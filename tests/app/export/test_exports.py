@@ -35,7 +35,7 @@ def exported(path):
         paths=(path,),
         width=96,
         height=64,
-        annotations=(ExportedAnnotation("sky", 0.9, "image", "inferred"),),
+        annotations=(ExportedAnnotation("sky", 0.9, "image", "user"),),
         labels=HALVES,
         regions=(RegionClass("sky", 0.9), RegionClass("grass", 0.4)),
         region_truths=lambda names: np.array([TRUTHS.get(name, (0, 0)) for name in names]).T,
@@ -117,7 +117,7 @@ def test_masks_hold_one_photo_at_a_time(tmp_path):
 def test_one_bad_sidecar_does_not_stop_the_export(tmp_path):
     photos = [exported(tmp_path / name) for name in ("a.jpg", "b.jpg")]
     (tmp_path / "a.xmp").write_text("<")
-    first, second = export_xmp(photos), export_xmp(photos)
+    first, second = export_xmp(photos, create=True), export_xmp(photos)
     assert (first.written, len(first.skipped)) == ((tmp_path / "b.jpg.xmp",), 1)
     assert (second.photos, second.unchanged) == (0, 1)
 

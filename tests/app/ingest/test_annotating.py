@@ -107,7 +107,9 @@ def test_odd_entries_and_the_librarys_own_files_do_no_harm(graph, album):
         done = library.annotate(album)
         assert (done.added, [one.path.name for one in done.skipped]) == (3, ["dangling.jpg"])
         assert [match.path for match in library.search("cat")] == [cat]
-        assert library.export_xmp(query="cat").written == (cat.with_suffix(".png.xmp"),)
+        assert library.export_xmp(query="cat", create=True).written == (
+            cat.with_suffix(".png.xmp"),
+        )
         assert library.forget(cat) == 1
 
 
@@ -183,7 +185,7 @@ def test_keywords_are_the_users_word_until_the_user_says_otherwise(annotated, al
     rocket, sidecar = album / "rocket.jpg", album / "rocket.jpg.xmp"
     sidecar.write_text(SIDECAR.format("Lions"))
     assert annotated.annotate(album).added == 0
-    assert found(annotated, "wild cat") == ["rocket.jpg"]
+    assert (found(annotated, "lion"), found(annotated, "wild cat")) == (["rocket.jpg"], [])
     assert annotated.status().corrections == 0
     sidecar.write_text(SIDECAR.format("tiger"))
     annotated.annotate(album)

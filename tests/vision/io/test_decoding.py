@@ -15,7 +15,7 @@ from petrilens.files.identity import pixel_id
 from petrilens.files.scanner import scan
 from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.io.formats import MAX_FILE_BYTES
-from petrilens.xmp.keywords import user_keywords
+from petrilens.xmp.keywords import read_keywords
 
 # pytest resets the filters with which petrilens silences these.
 pytestmark = pytest.mark.filterwarnings("ignore:::PIL.TiffImagePlugin", "ignore:Image size")
@@ -175,7 +175,7 @@ def test_damage_gives_a_picture_or_a_reason(tmp_path, kind):
     @given(st.integers(0, min(len(data), 600)), st.binary(max_size=4), st.integers(0, 200))
     def check(at, junk, cut):
         path.write_bytes((data[:at] + junk + data[at + len(junk) :])[: len(data) - cut])
-        assert user_keywords(path) == set()
+        assert read_keywords(path).own == ()
         try:
             assert len(pixel_id(path)) == 32
             assert read_picture(path).pixels.shape[2] == 3

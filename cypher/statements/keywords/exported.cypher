@@ -1,0 +1,3 @@
+MATCH (photo:Petrilens:Photo)
+UNWIND photo.exported AS word
+RETURN DISTINCT word
