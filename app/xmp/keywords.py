@@ -115,9 +115,8 @@ class KeywordLists:
 
     def flat_guesses(self) -> set[str]:
         """The flat keywords that we wrote: the last word of each of our hierarchies."""
-        return {
-            path[-1] for path in self.exported if path[-1].casefold() not in self._users_words()
-        }
+        users_words = self._users_words()
+        return {path[-1] for path in self.exported if path[-1].casefold() not in users_words}
 
     def names_root(self) -> bool:
         """Whether our root is a flat keyword, as when a program has listed every level flat."""

@@ -137,10 +137,10 @@ def _merge_keywords(
         ):  # Programs read the first list they find, so it must be whole.
             needed += mirrored
         needed += [text for text in mirrored if fingerprint(name, text) in copies]
-        needed = [text for text in dict.fromkeys(needed) if text not in kept[name]]
+        own_texts, present = set(kept[name]), set(sidecar.items(name))
+        needed = [text for text in dict.fromkeys(needed) if text not in own_texts]
         marks |= {fingerprint(name, text) for text in needed}
         # A copy that the user has deleted stays deleted.
-        present = sidecar.items(name)
         texts = kept[name] + [
             t for t in needed if t in present or fingerprint(name, t) not in copies
         ]

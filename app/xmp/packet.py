@@ -190,7 +190,9 @@ def read_sidecar(path: Path) -> Packet:
             raise MalformedXmpError("is not a regular file")
         if path.stat().st_size > MAX_METADATA_BYTES:
             raise MalformedXmpError(f"is over the limit of {MAX_METADATA_BYTES // 2**20} MiB")
-        return Packet(path.read_bytes())
+        if not (data := path.read_bytes()):
+            raise MalformedXmpError("is empty")
+        return Packet(data)
     except OSError as error:
         raise MalformedXmpError(f"cannot be read ({error.strerror})") from None
 

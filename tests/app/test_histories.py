@@ -145,7 +145,7 @@ class History:
     def export(self):
         (self.root / "knowledge.yaml").write_text(self.library.export_knowledge())
         self.library.export_csv(self.root / "annotations.csv")
-        self.library.export_xmp()
+        self.library.export_xmp(create=True)
 
     def import_(self):
         self.library.import_knowledge(self.root / "knowledge.yaml")
