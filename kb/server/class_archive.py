@@ -71,7 +71,8 @@ class ClassArchive:
         readable = (line for line in whole_lines if len(line) < _LONGEST_LINE)
         (self._home / _LIST).write_bytes(b"".join(readable))
         files = (f"-XX:SharedClassListFile={_LIST}", f"-XX:SharedArchiveFile={_DRAFT}")
-        return run_java(self._jars, ("-Xshare:dump", *files), self._home, quiet=True)
+        arguments = ("-Xshare:dump", "-XX:+AOTClassLinking", *files)
+        return run_java(self._jars, arguments, self._home, quiet=True)
 
     def _install(self) -> None:
         """By way of a copy beside it, since the cache may be on another drive than the library."""
