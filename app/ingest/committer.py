@@ -54,6 +54,7 @@ def commit(
     annotator.annotate(tx, sorted(changed.union(extracted)), precomputed)
     if extracted and (taught := corrections.corrected_concepts(tx, extracted)):
         meta.mark_stale(tx, concepts=taught)  # Their examples have new vectors.
+    if extracted:
         pruned.delete(tx, [photo.properties["pixel_id"] for photo in batch.photos])
 
 

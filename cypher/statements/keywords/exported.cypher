@@ -1,3 +1,3 @@
-MATCH (photo:Petrilens:Photo)
+MATCH (photo:Petrilens&(Photo|Pruned))
 UNWIND photo.exported AS word
 RETURN DISTINCT word

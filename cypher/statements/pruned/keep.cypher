@@ -1,13 +1,15 @@
-// A photo's corrections, and their undo, move to a node that waits for its image data to return.
+// A photo's corrections, their undo and its exported words wait for its image data to return.
 UNWIND $ids AS id
 MATCH (photo:Petrilens {id: id})
-WHERE EXISTS { (photo)-[:HAS_CORRECTION]->() } AND NOT EXISTS {
+WITH photo, EXISTS { (photo)-[:HAS_CORRECTION]->() } AS corrected
+WHERE (corrected OR photo.exported IS NOT NULL) AND NOT EXISTS {
   MATCH (twin:Petrilens {pixel_id: photo.pixel_id})
   USING INDEX SEEK twin:Petrilens(pixel_id)
   WHERE NOT twin.id IN $ids
 }
 CREATE (kept:Petrilens:Pruned {
-  pixel_id: photo.pixel_id, vector: photo.vector,
+  pixel_id: photo.pixel_id, vector: CASE WHEN corrected THEN photo.vector END,
+  exported: photo.exported, keyword_paths: photo.keyword_paths,
   last_paths: CASE photo.paths WHEN [] THEN [photo.last_path] ELSE photo.paths END
 })
 WITH photo, kept

@@ -73,6 +73,7 @@ def test_our_guesses_never_come_back_as_the_users(annotated, album, graph, tmp_p
 
     sidecar.unlink()
     cat = cat.rename(album / "moved.png")
+    assert annotated.prune() == 1
     tagged(cat, [*flattened, "Kenya"])
     made = saved(album / "made.jpg", Image.open(cat), xmp=packet(["petrilens", *flattened]))
     annotated.annotate(album)
