@@ -28,7 +28,7 @@ def inside(data: Path) -> Iterator[Figure]:
         shell = Shell(Path(disk) / "library")
         try:
             yield from _fill_and_clear(data, shell)
-            shell.kill_everything()
+            shell.run("db", "stop")
             subprocess.run(["mount", "-o", "remount,ro", disk], check=True)
             yield from _backup_elsewhere(shell, "read-only")
         finally:

@@ -22,6 +22,7 @@ MAX_LINE_BYTES = 1 << 30
 
 type Line = dict[str, Any]
 
+_GZIP_WINDOW_BITS = 16 + zlib.MAX_WBITS
 _TEMPORAL: dict[str, Any] = {
     kind.__name__: kind for kind in (time.Date, time.Time, time.DateTime, time.Duration)
 }
@@ -29,10 +30,12 @@ _TEMPORAL: dict[str, Any] = {
 
 def write_archive(file: BinaryIO, header: Line, batches: Iterable[Line]) -> None:
     """Write the header, the batches and the end mark."""
-    with gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=1) as packed:
-        for lines in ([{"kind": KIND, **header}], batches, [{"end": True}]):
-            for line in lines:
-                packed.write(json.dumps(line, default=_encode).encode() + b"\n")
+    # Not `GzipFile`, which prints a traceback of its own on a full disk.
+    packer = zlib.compressobj(level=1, wbits=_GZIP_WINDOW_BITS)
+    for lines in ([{"kind": KIND, **header}], batches, [{"end": True}]):
+        for line in lines:
+            file.write(packer.compress(json.dumps(line, default=_encode).encode() + b"\n"))
+    file.write(packer.flush())
 
 
 def is_archive(path: Path) -> bool:
