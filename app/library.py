@@ -81,6 +81,7 @@ class Library:
         paths: PathLike | Iterable[PathLike],
         *,
         classic: bool = False,
+        quick: bool = False,
         again: bool = False,
         exclude: Sequence[str] = (),
         unexclude: Sequence[str] = (),
@@ -88,6 +89,7 @@ class Library:
     ) -> results.Annotated:
         """Annotate the photos that are new or changed, or whose records are missing or stale.
 
+        `quick` leaves the detector out, and takes nothing away.
         `exclude` holds globs that the library remembers, until they are given in `unexclude`.
         """
         from petrilens.files.scanner import scan
@@ -98,7 +100,13 @@ class Library:
         space = self._space.prepared()
         globs = remember_exclusions(space, _several(exclude), _several(unexclude))
         return annotate(
-            space, roots, classic=classic, again=again, exclude=globs, scheduler=scheduler
+            space,
+            roots,
+            classic=classic,
+            quick=quick,
+            again=again,
+            exclude=globs,
+            scheduler=scheduler,
         )
 
     def infer(self) -> results.Inferred:
@@ -163,18 +171,18 @@ class Library:
         """What is in a photo, and where. `top` keeps only the annotations that tell most."""
         from petrilens.view.photo import show
 
-        shown, features = show(self._space.ready().graph, photo, _truth(min_truth))
+        shown = show(self._space.ready().graph, photo, _truth(min_truth))
         if top is None:
-            return shown
+            return shown.photo
         from petrilens.view.salience import most_salient
 
-        return most_salient(self._space, shown, features, top)
+        return most_salient(self._space, shown, top)
 
     def labels(self, photo: PhotoRef) -> Pixels:
         """A square raster over the upright photo: each cell's index in `show(photo).regions`."""
         from petrilens.view.photo import show
 
-        return show(self._space.ready().graph, photo, MIN_TRUTH)[1].labels
+        return show(self._space.ready().graph, photo, MIN_TRUTH).labels
 
     def overlay(self, photo: PhotoRef, file: PathLike) -> None:
         """Save a picture of the photo with its regions and their classes drawn over it."""
@@ -299,6 +307,7 @@ class Library:
         train: PathLike | None = None,
         folds: int | None = None,
         classic: bool = False,
+        quick: bool = False,
         top: int | None = None,
         min_truth: float | None = None,
         report: PathLike | None = None,
@@ -314,6 +323,7 @@ class Library:
             train=None if train is None else read_dataset(_path(train)),
             folds=folds,
             classic=classic,
+            quick=quick,
             top=top,
             min_truth=min_truth,
             report=None if report is None else _path(report),

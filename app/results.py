@@ -66,6 +66,15 @@ class ShownRegion:
 
 
 @dataclass(frozen=True)
+class ShownObject:
+    """One thing that the detector found, and its `box` as x0, y0, x1, y1 in 0..1."""
+
+    concept: str
+    truth: float
+    box: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
 class Photo:
     """A photo with its annotations, best first. `path` is one that exists, if any does."""
 
@@ -81,6 +90,7 @@ class Photo:
     regions: tuple[ShownRegion, ...]
     confirmed: tuple[str, ...]
     rejected: tuple[str, ...]
+    objects: tuple[ShownObject, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -171,12 +181,14 @@ class Activity:
 class Status:
     """What a library holds. `offline` counts the `missing` photos whose drive or folder is away.
 
-    `dormant` counts, for each deleted concept, the corrections that wait for it.
+    `dormant` counts, for each deleted concept, the corrections that wait for it. `lacking`
+    counts, by a source's id, the photos whose record of it is missing or out of date.
     """
 
     photos: int
     missing: int
     offline: int
+    lacking: Mapping[str, int]
     concepts: int
     corrections: int
     dormant: Mapping[str, int]

@@ -145,6 +145,8 @@ class Workspace:
         with self.lock("prepare"):
             meta.migrate(self.graph, self.graph.transact(meta.peek))
             builtin = builtin_knowledge()
-            self.graph.transact(lambda tx: install_builtin(tx, builtin, self._builtin))
+            # A migrated library answers at once: its records are stale, so `annotate` redoes them.
+            infer = state.format == meta.FORMAT
+            self.graph.transact(lambda tx: install_builtin(tx, builtin, self._builtin, infer=infer))
         self.progress(_LOADING, 1, 1)
         return self.created()

@@ -10,8 +10,8 @@ from PIL import Image
 
 from petrilens.parallel.threads import cores
 from petrilens.progress import silent
+from petrilens.vision.building import read_weights
 from petrilens.vision.runtime import Session
-from petrilens.vision.siglip.build import read_weights
 from petrilens.vision.siglip.checkpoint import SIGLIP, WEIGHTS
 from petrilens.vision.siglip.tokens import LAYERS, patch_rows
 from petrilens.vision.siglip.towers import Tower

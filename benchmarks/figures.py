@@ -4,9 +4,11 @@ import argparse
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+
+from model_cache import cached_models
 
 from petrilens import Library
 
@@ -34,19 +36,29 @@ class Figure:
 type Benchmark = Callable[[Path], Iterable[Figure]]
 
 
-def report(benchmark: Benchmark, data: Path) -> None:
+def report(benchmark: Benchmark, data: Path, cache: Path | None = None) -> None:
     """Print each figure as it comes. The user's own library and server are never touched."""
     for name in [name for name in os.environ if name.startswith("PETRILENS_NEO4J_")]:
         del os.environ[name]
-    for figure in benchmark(data.resolve()):
-        print(figure, flush=True)
+    with cached_models(cache) if cache else nullcontext():
+        for figure in benchmark(data.resolve()):
+            print(figure, flush=True)
+
+
+def command_line(description: str | None) -> argparse.ArgumentParser:
+    """The options that all benchmarks share."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, default=DATA, help="the folder of the datasets")
+    parser.add_argument(
+        "--cache", type=Path, help="keep the models' outputs here; not for measuring speed"
+    )
+    return parser
 
 
 def main(benchmark: Benchmark, description: str | None) -> None:
     """Run one benchmark with the arguments of its command line."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, default=DATA, help="the folder of the datasets")
-    report(benchmark, parser.parse_args().data)
+    arguments = command_line(description).parse_args()
+    report(benchmark, arguments.data, arguments.cache)
 
 
 @contextmanager

@@ -32,6 +32,7 @@ class Query:
     kind: str
     text: str
     relevant: frozenset[str]
+    left_out: frozenset[str] = frozenset()
 
     @property
     def words(self) -> list[str]:

@@ -9,6 +9,7 @@ from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
 from petrilens import Library
+from petrilens.loader.scores import CalibrationTally, calibration_error
 from petrilens.parallel.runner import Runner
 from petrilens.train.features import embed_file
 from petrilens.vision.sight import Floats, PatchEmbeddings, unit
@@ -64,3 +65,10 @@ def returned_precision(truths: Floats, relevant: np.ndarray) -> float:
 def f1(found: np.ndarray, relevant: np.ndarray) -> float:
     """The F1 of the photos found against the relevant ones. Both are boolean, (photos,)."""
     return float(2 * (found & relevant).sum() / (found.sum() + relevant.sum()))
+
+
+def calibration_gap(truths: np.ndarray, right: np.ndarray) -> float:
+    """The expected calibration error of the truths from 0.2 up, as `evaluate` computes it."""
+    tally = CalibrationTally()
+    tally.add(zip(truths.ravel().tolist(), right.ravel().tolist(), strict=True))
+    return calibration_error(tally.bins()) or 0.0

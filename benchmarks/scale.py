@@ -69,7 +69,7 @@ class GrowingLibrary:
         self._space.close()
         yield from processes(library)
         library.server.stop()
-        yield Figure("disk, KB a photo", _bytes_in(library.folder) / size / 1000, most=30)
+        yield Figure("disk, KB a photo", _bytes_in(library.folder) / size / 1000, most=45)
 
     def _grow(self, size: int) -> Iterator[Figure]:
         self._library.annotate(self._real)

@@ -1,9 +1,10 @@
-"""A large library from a few hundred real photos: their stored regions, replayed with variation."""
+"""A large library from a few hundred real photos: their stored records, replayed with variation."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -16,16 +17,19 @@ from petrilens.kb.store import photos
 from petrilens.kb.store.files import File
 from petrilens.reason.annotator import Annotator
 from petrilens.sources.extraction import Extractor
-from petrilens.sources.regions import stored_regions
-from petrilens.vision.sight import DESCRIPTORS, RegionFeatures, quantise, unit
+from petrilens.vision.sight import SIDE, PhotoEmbeddings, quantise, unit
 from petrilens.workspace import Workspace
 
-SOURCES = ("animals", "siftflow/train/images", "corel5k/train/images")
+SOURCES = ("animals", "everyday/images", "siftflow/train/images", "corel5k/train/images")
 VARIATION = 0.3
 """Each vector moves by this share of the difference between two other real vectors."""
 
 _FILES_A_FOLDER = 500
+_MIRRORED = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)[:, ::-1].ravel()
 _FIRST_TAKEN = datetime(2010, 1, 1)
+
+type Records = dict[str, Any]
+"""A photo's records, by the ids of their sources."""
 
 
 def real_photos(data: Path, count: int) -> list[Path]:
@@ -38,20 +42,19 @@ def real_photos(data: Path, count: int) -> list[Path]:
     return chosen
 
 
-def stored_features(workspace: Workspace, paths: Sequence[Path]) -> list[RegionFeatures]:
+def stored_features(workspace: Workspace, paths: Sequence[Path]) -> list[Records]:
     ids = list(map(photo_id, paths))
     stored = workspace.graph.transact(lambda tx: photos.read_photos(tx, ids))
-    return [stored_regions(photo.records.properties) for photo in stored]
+    sources = workspace.sources.in_setting("default").in_scope("photo")
+    return [{one.id: one.unpack(photo.records.properties) for one in sources} for photo in stored]
 
 
-def replay(
-    workspace: Workspace, photo_features: Sequence[RegionFeatures], folder: Path, numbers: range
-) -> None:
-    """Commit a photo for each number, as `annotate` does with what the model saw."""
+def replay(workspace: Workspace, records: Sequence[Records], folder: Path, numbers: range) -> None:
+    """Commit a photo for each number, as `annotate` does with what the models saw."""
     plan = Plan.of(workspace.sources, "default")
     extractor, versions = Extractor(plan.for_photos, plan.displaced), plan.for_files.versions()
     with threadpool_limits(1), Committer(Annotator(workspace, appearance=True)) as committer:
-        for number, features in zip(numbers, variations(photo_features, numbers), strict=True):
+        for number, features in zip(numbers, variations(records, numbers), strict=True):
             path = _tiny_file(folder, number)
             status, photo = path.stat(), photo_id(path)
             taken = (_FIRST_TAKEN + timedelta(hours=number)).isoformat()
@@ -68,32 +71,25 @@ def replay(
                         versions,
                     )
                 ],
-                extractor.new_photo(photo, facts, {"embeddings": features}),
+                extractor.new_photo(photo, facts, features),
             )
 
 
-def variations(
-    photo_features: Sequence[RegionFeatures], numbers: range
-) -> Iterator[RegionFeatures]:
-    """Yield a varied copy of a real photo's features for each number. Half are mirrored."""
+def variations(records: Sequence[Records], numbers: range) -> Iterator[Records]:
+    """Yield a varied copy of a real photo's records for each number. Half are mirrored."""
     random = np.random.default_rng(numbers.start)
-    wholes = unit(np.array([features.vectors[0] for features in photo_features]))
-    regions = unit(np.concatenate([features.vectors[1:] for features in photo_features]))
+    parts = [record["embeddings"].parts[0] for record in records]
+    # The first direction of a basis is that which all patches share.
+    real = unit(np.array([[part.vector, part.basis[0]] for part in parts]))
     for number in numbers:
-        features = photo_features[number % len(photo_features)]
-        others = [
-            random.choice(wholes, (2, 1)),
-            random.choice(regions, (2, len(features.vectors) - 1)),
-        ]
-        towards, away = np.hstack(others)
-        vectors = quantise(unit(features.vectors) + VARIATION * (towards - away))
-        yield replace(_mirrored(features) if random.random() < 0.5 else features, vectors=vectors)
-
-
-def _mirrored(features: RegionFeatures) -> RegionFeatures:
-    descriptors, x = features.descriptors.copy(), DESCRIPTORS.index("x")
-    descriptors[:, x] = 1 - descriptors[:, x]
-    return replace(features, labels=features.labels[:, ::-1], descriptors=descriptors)
+        part, found = parts[number % len(parts)], records[number % len(parts)]["objects"]
+        towards, away = random.choice(real, 2)
+        vector, shared = quantise(real[number % len(parts)] + VARIATION * (towards - away))
+        part = replace(part, vector=vector, basis=np.vstack([shared, part.basis[1:]]))
+        if random.random() < 0.5:
+            part = replace(part, weights=part.weights[_MIRRORED], colours=part.colours[_MIRRORED])
+            found = replace(found, boxes=abs(found.boxes[:, [2, 1, 0, 3]] - [1, 0, 1, 0]))
+        yield {"embeddings": PhotoEmbeddings((part,)), "objects": found}
 
 
 def tiny_path(folder: Path, number: int) -> Path:

@@ -20,7 +20,7 @@ type Targets = dict[str, float]
 
 def run(data: Path) -> Iterator[Figure]:
     queries = read_queries(data / "siftflow/test-queries.jsonl")
-    untrained, trained = {"structured": 0.64, "one": 0.74}, {"structured": 0.80}
+    untrained, trained = {"structured": 0.70, "one": 0.74}, {"structured": 0.80}
     yield from _dataset("SIFT Flow", data / "siftflow", queries, untrained, trained)
     queries = list(derive_queries(read_dataset(data / "msrc21/test")))
     yield from _dataset("MSRC-21", data / "msrc21", queries, {}, {})

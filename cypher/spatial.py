@@ -1,8 +1,11 @@
 """Spatial words as Cypher expressions over two extents.
 
 An extent is `[x, y, x0, y0, x1, y1]`: a centroid and a box, in hundredths of the photo, with y
-growing downward. Each word is a soft ramp that never reaches 0, so near misses are still ranked.
+growing downward. Where a concept has several objects, the box of each follows. Each word is a soft
+ramp that never reaches 0, so near misses are still ranked.
 """
+
+from collections.abc import Callable
 
 from petrilens.cypher.fuzzy import least
 
@@ -21,19 +24,46 @@ WHOLE_PHOTO = "[50, 50, 0, 0, 100, 100]"
 
 def fit(word: str, subject: str, object_: str) -> str:
     """The expression for how well two annotations, given as variables, fit a spatial word."""
-    ax, ay, ax0, ay0, ax1, ay1 = (f"{subject}_extent[{index}]" for index in range(6))
-    bx, by, bx0, by0, bx1, by1 = (f"{object_}_extent[{index}]" for index in range(6))
+    a, b = f"{subject}_extent", f"{object_}_extent"
     if word == "next to":
-        gaps = (f"{bx0} - {ax1}", f"{ax0} - {bx1}", f"{by0} - {ay1}", f"{ay0} - {by1}")
-        return least([_near(gap) for gap in gaps])
+        return _best_pair(a, b, _beside)
     if word == "on":
-        gaps_below = (f"{bx0} - {ax}", f"{ax} - {bx1}", f"{by0} - {ay1}")
-        higher = (f"{by} - {ay} + {SUNK}", f"{by1} - {ay1} + {SUNK}")
-        resting = least([*map(_near, gaps_below), *map(_apart, higher)])
-        return f"CASE WHEN {object_}.extent IS NULL THEN 1.0 ELSE {resting} END"
-    ends = {"above": (by, ay), "below": (ay, by), "left of": (bx, ax), "right of": (ax, bx)}
-    far, close = ends[word]
-    return _apart(f"{far} - {close}")
+        return f"CASE WHEN {object_}.extent IS NULL THEN 1.0 ELSE {_best_pair(a, b, _resting)} END"
+    ends = {"above": (b, a, 1), "below": (a, b, 1), "left of": (b, a, 0), "right of": (a, b, 0)}
+    far, close, axis = ends[word]
+    return _apart(f"{far}[{axis}] - {close}[{axis}]")
+
+
+def _beside(a: str, b: str) -> str:
+    gaps = (
+        f"{one}[{2 + axis}] - {other}[{4 + axis}]"
+        for one, other in ((a, b), (b, a))
+        for axis in (0, 1)
+    )
+    return least([_near(gap) for gap in gaps])
+
+
+def _resting(a: str, b: str) -> str:
+    gaps_below = (f"{b}[2] - {a}[0]", f"{a}[0] - {b}[4]", f"{b}[3] - {a}[5]")
+    higher = (f"{b}[1] - {a}[1] + {SUNK}", f"{b}[5] - {a}[5] + {SUNK}")
+    return least([*map(_near, gaps_below), *map(_apart, higher)])
+
+
+def _best_pair(a: str, b: str, fit_of: Callable[[str, str], str]) -> str:
+    """The best fit between any two different objects. An extent that lists none stands for one."""
+    pairs = (
+        f"[other IN {_objects(b)} WHERE size({a}) = 6 OR one <> other | {fit_of('one', 'other')}]"
+    )
+    return (
+        f"reduce(best = 0.0, one IN {_objects(a)} |"
+        f" reduce(most = best, fit IN {pairs} | CASE WHEN fit > most THEN fit ELSE most END))"
+    )
+
+
+def _objects(extent: str) -> str:
+    centre = ", ".join(f"({extent}[i + {n}] + {extent}[i + {n + 2}]) / 2.0" for n in (0, 1))
+    each = f"[i IN range(6, size({extent}) - 4, 4) | [{centre}] + {extent}[i..i + 4]]"
+    return f"CASE WHEN size({extent}) = 6 THEN [{extent}] ELSE {each} END"
 
 
 def extent(annotation: str) -> str:

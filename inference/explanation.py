@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from petrilens.inference.findings import Explanation, Step
+from petrilens.inference.findings import Box, Explanation, Step
 from petrilens.inference.marking import InitialMarking
 from petrilens.inference.net.petri import Net, Transition
 from petrilens.inference.net.semantics import LAMBDA
+from petrilens.inference.recognisers.tokens import TINY
 from petrilens.vision.sight import Flags, Floats
 
 SHOWN_FROM = 0.5
 MOST_WAYS = 4
+DETECTED = "detected_as"
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,18 +51,25 @@ class FiredNet:
             evidence.tokens,
             evidence.regions and evidence.regions.setting == "classic",
         )
-        source, region = "whole photo", None
+        source, region, box = "whole photo", None, None
         relation = "has_descriptors" if classic else "has_appearance"
         if number in self.marking.stated:
             source, relation = "the file", "has_keyword"
         elif number in self.marking.confirmed:
             source, relation = "the user", "confirmed"
+        elif box := self._box_of(number, token):
+            source, relation = "object at " + ", ".join(f"{edge:.2f}" for edge in box), DETECTED
         elif number < len(tokens.photo) and tokens.photo[number] < token:
             region = int(tokens.regions[:, number].argmax())
             source = f"region {region}"
         else:
             relation = evidence.relations.get(number, relation)
-        return Step((source,), relation, _shown(place), token, (token,), 1.0, region)
+        return Step((source,), relation, _shown(place), token, (token,), 1.0, region, box)
+
+    def _box_of(self, place: int, token: float) -> Box | None:
+        """The box of the object that gave a place its token, if one did."""
+        objects = self.marking.evidence.objects
+        return next((o.box for o in objects if o.place == place and o.truth > token - TINY), None)
 
     def _held_back(self, concept: str) -> Iterator[str]:
         if self.blocked[self.net.index[concept]]:

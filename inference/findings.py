@@ -7,6 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+type Box = tuple[float, float, float, float]
+"""x0, y0, x1, y1 in 0..1."""
+
 type Corrections = Mapping[str, bool]
 """The user's word on one photo: each concept confirmed (True) or rejected (False)."""
 
@@ -21,11 +24,15 @@ class Examples:
 
 @dataclass(frozen=True)
 class Extent:
-    """Where a concept lies in a photo: its centroid and its box (x0, y0, x1, y1), in 0..1."""
+    """Where a concept lies in a photo: its centroid, and the box around all of it, in 0..1.
+
+    `objects` holds the box of each of its objects, if it has several.
+    """
 
     x: float
     y: float
-    box: tuple[float, float, float, float]
+    box: Box
+    objects: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,11 +59,21 @@ class RegionClass:
 
 
 @dataclass(frozen=True)
+class FoundObject:
+    """One thing that the detector found, by the concept that the embeddings agree to."""
+
+    concept: str
+    truth: float
+    box: Box
+
+
+@dataclass(frozen=True)
 class Annotations:
-    """All that is concluded of one photo: annotations above λ, best first, and region classes."""
+    """All that is concluded of one photo. Annotations, down to λ, and objects come best first."""
 
     annotations: tuple[Annotation, ...]
     regions: tuple[RegionClass, ...]
+    objects: tuple[FoundObject, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,7 +81,7 @@ class Step:
     """One firing. `truth` is the output's token: the least of `tokens` times the `weight` f.
 
     A first step brings evidence into the net. Its input is no concept but a region, the whole
-    photo, the file or the user, and its token is the calibrated evidence.
+    photo, the file, the user or an object with its `box`. Its token is the calibrated evidence.
     """
 
     inputs: tuple[str, ...]
@@ -74,6 +91,7 @@ class Step:
     tokens: tuple[float, ...]
     weight: float
     region: int | None = None
+    box: Box | None = None
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ class InitialMarking:
     def tokens(self) -> Floats:
         """(2 × places,): the highest token of each concept's place, then of its look place."""
         tokens = self.evidence.tokens
-        concepts = np.maximum(tokens.regions.max(axis=0, initial=0), tokens.photo)
+        concepts = tokens.highest()
+        for one in self.evidence.objects:
+            concepts[one.place] = max(concepts[one.place], one.truth)
         concepts[self.confirmed] = 1
         return np.concatenate([concepts, tokens.scenes])
 

@@ -11,6 +11,7 @@ from petrilens.inference.findings import Annotations, Corrections, Examples, Exp
 from petrilens.inference.marking import InitialMarking
 from petrilens.inference.net.semantics import LAMBDA as LAMBDA
 from petrilens.inference.net.semantics import semantic_net
+from petrilens.inference.recognisers.calibration import Calibration
 from petrilens.inference.recognisers.ensemble import Recognisers
 from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.kb.knowledge import Knowledge
@@ -29,8 +30,9 @@ class Reasoner:
         knowledge: Knowledge,
         prompts: Mapping[str, Floats],
         examples: Mapping[str, Examples] = MappingProxyType({}),
+        calibration: Calibration | None = None,
     ) -> None:
-        self.recognisers = Recognisers(knowledge, prompts, examples)
+        self.recognisers = Recognisers(knowledge, prompts, examples, calibration)
         self._hierarchy = self.recognisers.hierarchy
         self._net = semantic_net(knowledge, self._hierarchy)
 

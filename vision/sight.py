@@ -19,6 +19,9 @@ GRID = 56
 NO_REGION = 255
 """The label of a raster cell that lies in no region."""
 
+MODEL = "siglip2-base-patch16-224/1"
+"""Stored with every vector. The number counts changes of ours that make old vectors useless."""
+
 DIMENSIONS = 768
 
 SIDE = 14
@@ -46,15 +49,61 @@ class Picture:
 
 @dataclass(frozen=True, eq=False)
 class PatchEmbeddings:
-    """The output of one forward pass, before any knowledge is applied.
+    """The output of one forward pass as it is stored, before any knowledge is applied.
 
-    `pixels` (224, 224, 3) are the model's input, `vector` (dimensions,) is the whole photo's
-    embedding, and `patches` (SIDE², dimensions) holds each patch's, in reading order.
+    `vector` (dimensions,) is the whole photo's embedding. Each patch's, in reading order, is its
+    row of `weights` (SIDE², rank) over the directions in `basis` (rank, dimensions). `colours`
+    (SIDE², 6) codes the mean and the spread of its Lab colour.
     """
 
-    pixels: Pixels
     vector: NDArray[np.int8]
-    patches: NDArray[np.int8]
+    weights: NDArray[np.int8]
+    basis: NDArray[np.int8]
+    colours: NDArray[np.int8]
+
+    def factors(self) -> tuple[Floats, Floats]:
+        """(SIDE², rank) and (rank, dimensions), whose product is each patch's unit vector."""
+        weights, basis = self.weights.astype(np.float32), unit(self.basis)
+        lengths = np.sqrt(np.maximum(np.vecdot(weights @ (basis @ basis.T), weights), 1e-12))
+        return weights / lengths[:, None], basis
+
+    @property
+    def patches(self) -> Floats:
+        """(SIDE², dimensions): each patch's unit vector."""
+        return np.asarray(np.matmul(*self.factors()))
+
+    def pooled(self, shares: Floats) -> Floats:
+        """(rows, dimensions): the patches, summed by each row of the (rows, SIDE²) `shares`."""
+        weights, basis = self.factors()
+        return np.asarray(shares @ weights @ basis)
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoEmbeddings:
+    """The embeddings of a photo's equal parts. Only a long image has more than one.
+
+    They lie side by side if `across`, and else one below the other.
+    """
+
+    parts: tuple[PatchEmbeddings, ...]
+    across: bool = True
+
+    @property
+    def vector(self) -> NDArray[np.int8]:
+        """(dimensions,): the embedding of the whole."""
+        return quantise(unit(np.array([part.vector for part in self.parts])).sum(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Detections:
+    """What the detector found, best first: `classes` and `scores` (detections,), and `boxes`.
+
+    Those are (detections, 4): x0, y0, x1, y1 in 0..1.
+    """
+
+    classes: NDArray[np.uint8]
+    scores: Floats
+    boxes: Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """What a library holds: its counts, its concepts and their problems."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from petrilens.files.presence import absent_photos
 from petrilens.kb.check import Problem, check
@@ -23,6 +23,7 @@ def status(workspace: Workspace, check_files: bool) -> Status:
         photos=photos.count_photos(graph),
         missing=len(absent) + overwritten if check_files else photos.count_missing(graph),
         offline=sum(bool(one.offline) for one in absent),
+        lacking=_lacking(workspace),
         concepts=len(knowledge.concepts),
         corrections=sum(corrections.values()),
         dormant={name: n for name, n in corrections.items() if name not in knowledge.concepts},
@@ -32,6 +33,16 @@ def status(workspace: Workspace, check_files: bool) -> Status:
         server=graph.login.uri,
         format=state.format,
     )
+
+
+def _lacking(workspace: Workspace) -> dict[str, int]:
+    """How many photos `annotate` would run each source on, each photo in its own setting."""
+    sources, counts = workspace.sources.in_scope("photo"), Counter[str]()
+    for versions, number in photos.count_by_sources(workspace.graph):
+        classic = any(one.setting == "classic" for one in sources if one.id in versions)
+        for source in sources.in_setting("classic" if classic else "default").outdated(versions):
+            counts[source.id] += number
+    return dict(sorted(counts.items()))
 
 
 def concepts(workspace: Workspace, min_truth: float) -> list[ConceptSummary]:

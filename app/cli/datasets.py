@@ -54,6 +54,7 @@ def evaluate(
         int | None, typer.Option(metavar="N", help="Cross-validate in N folds.")
     ] = None,
     classic: Classic = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Leave the detector out.")] = False,
     top: Annotated[
         int | None, typer.Option(metavar="N", help="Give each photo its N best words.")
     ] = None,
@@ -71,6 +72,7 @@ def evaluate(
         train=train,
         folds=folds,
         classic=classic,
+        quick=quick,
         top=top,
         min_truth=min_truth,
         report=report,

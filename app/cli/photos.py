@@ -1,6 +1,7 @@
 """The commands `annotate`, `search`, `show`, `explain` and `infer`."""
 
 import os
+from collections import Counter
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -35,9 +36,10 @@ def annotate(
     terminal: Terminal,
     paths: Annotated[list[Path], typer.Argument(help="Photos and folders.", readable=False)],
     classic: Classic = False,
-    again: Annotated[
-        bool, typer.Option("--again", help="Look at every photo again, and redraw its regions.")
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Leave the detector out. A later annotate adds it.")
     ] = False,
+    again: Annotated[bool, typer.Option("--again", help="Look at every photo again.")] = False,
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="GLOB", help="Leave these out, from now on.")
     ] = None,
@@ -50,6 +52,7 @@ def annotate(
     done = terminal.library.annotate(
         paths,
         classic=classic,
+        quick=quick,
         again=again,
         exclude=exclude or (),
         unexclude=unexclude or (),
@@ -119,7 +122,7 @@ def show(
     terminal: Terminal,
     photo: PhotoArgument,
     overlay: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the photo with its regions drawn.")
+        Path | None, typer.Option(metavar="FILE", help="Save the photo with regions and objects.")
     ] = None,
     min_truth: MinTruth = MIN_TRUTH,
     top: Annotated[
@@ -141,7 +144,8 @@ def print_photo(terminal: Terminal, photo: Photo, min_truth: float = MIN_TRUTH) 
     facts += ["missing"] if photo.missing else []
     terminal.emit(photo, f"{photo.path}  ({', '.join(facts)})")
     rows = [(title, _listed(photo, kind)) for kind, title in _LEVELS.items()]
-    rows += [("Rejected", ", ".join(photo.rejected)), ("Regions", _regions(photo, min_truth))]
+    rows += [("Rejected", ", ".join(photo.rejected)), ("Objects", _objects(photo))]
+    rows += [("Regions", _regions(photo, min_truth))]
     terminal.table((row for row in rows if row[1]), indent="  ")
     if not photo.annotations:
         terminal.say(f"  Nothing reaches {min_truth:g}. --min-truth 0 shows weaker evidence.")
@@ -161,11 +165,24 @@ def _regions(photo: Photo, min_truth: float) -> str:
     places: dict[str, str] = {}
     for region in sorted(photo.regions, key=lambda region: -region.truth):
         if region.concept and region.truth >= min_truth:
-            x0, y0, x1, y1 = region.box
-            row = ("top", "", "bottom")[min(int((y0 + y1) * 1.5), 2)]
-            column = ("left", "", "right")[min(int((x0 + x1) * 1.5), 2)]
-            places.setdefault(region.concept, f"{row} {column}".strip() or "centre")
+            places.setdefault(region.concept, _third(*region.box))
     return ", ".join(f"{concept} ({place})" for concept, place in places.items())
+
+
+def _objects(photo: Photo) -> str:
+    """Each concept with the number of its objects, or with the place of its only one."""
+    counts = Counter(one.concept for one in photo.objects)
+    places = {one.concept: _third(*one.box) for one in photo.objects}
+    return ", ".join(
+        f"{concept} × {number}" if number > 1 else f"{concept} ({places[concept]})"
+        for concept, number in counts.items()
+    )
+
+
+def _third(x0: float, y0: float, x1: float, y1: float) -> str:
+    row = ("top", "", "bottom")[min(int((y0 + y1) * 1.5), 2)]
+    column = ("left", "", "right")[min(int((x0 + x1) * 1.5), 2)]
+    return f"{row} {column}".strip() or "centre"
 
 
 @command(commands)

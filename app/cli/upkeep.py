@@ -32,6 +32,7 @@ def status(terminal: Terminal) -> None:
         ("Photos", f"{state.photos:,}"),
         ("Missing", f"{state.missing:,}" if state.missing else ""),
         ("Of these, offline", f"{state.offline:,}" if state.offline else ""),
+        *((f"Lacking {source}", f"{number:,}") for source, number in state.lacking.items()),
         ("Concepts", f"{state.concepts:,}"),
         ("Corrections", f"{state.corrections:,}" if state.corrections else ""),
         ("Corrected, then deleted", ", ".join(state.dormant)),
@@ -44,6 +45,8 @@ def status(terminal: Terminal) -> None:
         terminal.say(_OFFLINE)
     if state.missing > state.offline:
         terminal.say(f"Missing photos stay until `petrilens prune`. {IF_MOVED}")
+    if state.lacking:
+        terminal.say("`petrilens annotate` on their folders adds what photos lack.")
     if not state.photos:
         terminal.say("Add photos with `petrilens annotate FOLDER`.")
 

@@ -19,6 +19,7 @@ from petrilens.loader.training.vocabulary import Vocabulary
 from petrilens.parallel.runner import Runner
 from petrilens.progress import Progress, silent
 from petrilens.results import MIN_TRUTH
+from petrilens.sources.objects import Objects
 from petrilens.train.features import FeatureExtractor, PhotoMapper, check_setting
 from petrilens.train.trainer import trainable_photos
 
@@ -32,6 +33,7 @@ def evaluate(
     train: Dataset | None = None,
     folds: int | None = None,
     classic: bool = False,
+    quick: bool = False,
     top: int | None = None,
     min_truth: float | None = None,
     report: Path | None = None,
@@ -54,7 +56,7 @@ def evaluate(
     known = (*dataset.classes, *(train.classes if train else ()))
     vocabulary = Vocabulary.of(known, builtin_knowledge(), training_origin(TRAINING))
     scoring = _scoring(dataset, train, words, vocabulary, top, min_truth, notes)
-    scoring = replace(scoring, salient=salient and top is not None and not classic)
+    scoring = replace(scoring, salient=salient and top is not None and not classic, quick=quick)
     if report:
         from petrilens.evaluate.report import prepare_report  # matplotlib is slow to import.
 
@@ -68,6 +70,8 @@ def evaluate(
         FeatureExtractor.of(classic, progress),
         PhotoMapper(runner or Runner(), progress, notes.append),
     )
+    if not (classic or quick):
+        Objects().prepare(progress)
     tally = _Tally()
     scores = (
         validation.cross_validate(dataset, folds) if folds else validation.hold_out(dataset, train)

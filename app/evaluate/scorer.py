@@ -15,10 +15,12 @@ from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.loader.datasets.dataset import VOID, DescribedPhoto, LabelledPhoto, Sample
 from petrilens.loader.scores import accuracy, choose_words, confusion_of, majority_labels
 from petrilens.loader.training.vocabulary import keyword
+from petrilens.sources.contract import PhotoFile
+from petrilens.sources.objects import Objects
 from petrilens.train.features import FeatureExtractor, PhotoFeatures
 from petrilens.view.segmentation import paint
 from petrilens.vision.io.decoding import read_picture
-from petrilens.vision.sight import Floats, Pixels, RegionFeatures
+from petrilens.vision.sight import Floats, PhotoEmbeddings, Pixels, RegionFeatures
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Scoring:
 
     `classes` are the dataset's, in the order of its mask values. `candidates` are the words that
     may be given. Where words share a concept and so tie, the first in `preference` wins.
-    `salient` says whether the `top` words are the most informative, or the truest.
+    `salient` says whether the `top` words are the most informative, or the truest. `quick` leaves
+    the detector out.
     """
 
     classes: tuple[str, ...]
@@ -37,6 +40,7 @@ class Scoring:
     top: int | None
     min_truth: float | None
     salient: bool = False
+    quick: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +86,9 @@ class Scorer:
         """The score of a photo whose features are already extracted."""
         photo, extracted = pair
         scoring = self.scoring
-        features = (
-            extracted
-            if isinstance(extracted, RegionFeatures)
-            else self.reasoner.recognisers.segment(extracted)
-        )
-        evidence = self.reasoner.recognisers.from_regions(features)
+        evidence = self._evidence(photo, extracted)
+        features = evidence.regions
+        assert features is not None
         (result,) = self.reasoner.annotate([evidence])
         found = {annotation.concept: annotation for annotation in result.annotations}
         words = [w for w in scoring.preference if scoring.concept_of[w] in found]
@@ -104,6 +105,15 @@ class Scorer:
         captions = tuple(scoring.classes[index] for index in chosen)
         counts = self._confusions(photo, features, chosen)
         return PhotoScore(labelled, given, annotations, features.labels, captions, *counts)
+
+    def _evidence(self, photo: LabelledPhoto, extracted: PhotoFeatures) -> Evidence:
+        recognisers = self.reasoner.recognisers
+        if isinstance(extracted, RegionFeatures):
+            return recognisers.from_regions(extracted)
+        found = [recognisers.from_embeddings(PhotoEmbeddings((extracted,)))]
+        if isinstance(photo, Sample) and not self.scoring.quick:
+            found.append(recognisers.from_detections(Objects().extract(PhotoFile(photo.path))))
+        return recognisers.together(found)
 
     def _choose(self, features: RegionFeatures, named: Mapping[str, Annotation]) -> Iterable[str]:
         """The words to give: the `top` ones, or those that reach `min_truth`."""

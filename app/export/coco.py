@@ -1,4 +1,4 @@
-"""`export coco`: regions as run-length masks with scores."""
+"""`export coco`: regions as run-length masks and objects as boxes, with scores."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,7 @@ _START = '{"info": {"description": "petrilens"'
 def export_coco(
     photos: Iterable[ExportedPhoto], file: Target, *, min_truth: float = 0.0
 ) -> ExportReport:
-    """Write COCO JSON, with an annotation for each region whose class reaches `min_truth`.
+    """Write COCO JSON, with an annotation for each region and object that reaches `min_truth`.
 
     Masks go to the file as they are made, so that memory holds one photo's.
     """
@@ -34,7 +34,7 @@ def export_coco(
         stream.write(_START.encode() + b'}, "licenses": [], "annotations": [')
         for photo in filter(lambda photo: photo.paths, photos):
             try:
-                regions = list(_region_records(photo, min_truth))
+                regions = [*_region_records(photo, min_truth), *_object_records(photo, min_truth)]
             except UnreadablePhotoError as error:
                 skipped.append(Skipped(photo.paths[0], str(error)))
                 continue
@@ -72,5 +72,22 @@ def _region_records(photo: ExportedPhoto, min_truth: float) -> Iterator[tuple[st
                 "bbox": rle.toBbox(runs).tolist(),
                 "iscrowd": 0,
                 "score": round(float(region.truth), 4),
+                "source": "region",
             }
             yield region.concept, record
+
+
+def _object_records(photo: ExportedPhoto, min_truth: float) -> Iterator[tuple[str, Record]]:
+    """Yield the concept and the COCO fields of each object. Its outline is its box."""
+    for one in filter(lambda one: one.truth >= min_truth, photo.objects):
+        x0, y0, x1, y1 = (np.array(one.box) * ((photo.width, photo.height) * 2)).round(1).tolist()
+        width, height = round(x1 - x0, 1), round(y1 - y0, 1)
+        record = {
+            "segmentation": [[x0, y0, x1, y0, x1, y1, x0, y1]],
+            "area": round(width * height, 1),
+            "bbox": [x0, y0, width, height],
+            "iscrowd": 0,
+            "score": round(one.truth, 4),
+            "source": "object",
+        }
+        yield one.concept, record

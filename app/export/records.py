@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from petrilens.inference.findings import RegionClass
-from petrilens.results import Skipped
+from petrilens.results import ShownObject, Skipped
 from petrilens.vision.sight import Floats, Pixels
 
 MISSING = "the photo is missing: connect its drive, or annotate the folder that it moved to"
@@ -51,6 +51,7 @@ class ExportedPhoto:
     region_truths: Callable[[Sequence[str]], Floats] | None = None
     exported: Set[str] = frozenset()
     remember: Callable[[Set[str]], None] = lambda _: None
+    objects: tuple[ShownObject, ...] = ()
 
 
 @dataclass(frozen=True)

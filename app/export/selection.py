@@ -1,9 +1,12 @@
 """The library's photos in the form that the exports take, streamed in the order of their paths."""
 
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 from functools import cache, partial
 from itertools import batched
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from petrilens.export.records import ExportedAnnotation, ExportedPhoto
 from petrilens.files.identity import path_to_text
@@ -11,14 +14,13 @@ from petrilens.inference.findings import RegionClass
 from petrilens.inference.ontology.inheritance import Arcs, arcs
 from petrilens.kb.store import files, keywords, photos
 from petrilens.kb.store.transactions import Transaction
-from petrilens.results import Photo
 from petrilens.search.query import search
-from petrilens.view.photo import read_shown
-from petrilens.vision.sight import Floats, RegionFeatures
+from petrilens.view.photo import Shown, read_shown
+from petrilens.vision.sight import Floats
 from petrilens.workspace import Workspace
 
 if TYPE_CHECKING:
-    from petrilens.inference.reasoner import Reasoner
+    from petrilens.reason.reasoning import Reasoning
 
 _BATCH_SIZE = 200
 
@@ -66,16 +68,17 @@ class Selection:
 
     def _read(self, tx: Transaction, ids: Sequence[str]) -> list[ExportedPhoto]:
         shown = read_shown(tx, ids, self._min_truth)
-        histories = keywords.histories(tx, [(one.id, path_to_text(one.path)) for one, _ in shown])
+        histories = keywords.histories(tx, [(one.id, path_to_text(one.path)) for one, *_ in shown])
         return [
-            self._exported(photo, features, history.exported)
-            for (photo, features), history in zip(shown, histories, strict=True)
+            self._exported(one, history.exported)
+            for one, history in zip(shown, histories, strict=True)
         ]
 
     def _remember(self, photo: str, words: Set[str]) -> None:
         self._workspace.graph.transact(lambda tx: keywords.remember_exported(tx, photo, words))
 
-    def _exported(self, photo: Photo, features: RegionFeatures, words: Set[str]) -> ExportedPhoto:
+    def _exported(self, shown: Shown, words: Set[str]) -> ExportedPhoto:
+        photo = shown.photo
         return ExportedPhoto(
             paths=tuple(dict.fromkeys([photo.path, *photo.paths])),
             width=photo.width,
@@ -87,25 +90,27 @@ class Selection:
                 )
                 for one in photo.annotations
             ),
-            labels=features.labels,
+            labels=shown.labels,
             regions=tuple(RegionClass(one.concept or "", one.truth) for one in photo.regions),
-            region_truths=partial(self._region_truths, photo, features),
+            region_truths=partial(self._region_truths, shown),
             exported=words,
             remember=partial(self._remember, photo.id),
+            objects=photo.objects,
         )
 
-    def _region_truths(
-        self, photo: Photo, features: RegionFeatures, words: Sequence[str]
-    ) -> Floats:
+    def _region_truths(self, shown: Shown, words: Sequence[str]) -> Floats:
         """The truth of each word's concept in each region, as (regions, words)."""
-        reasoner, concepts = self._reasoner_for(tuple(words))
+        (reasoning, concepts), photo = self._reasoner_for(tuple(words)), shown.photo
         corrections = dict.fromkeys(photo.confirmed, True) | dict.fromkeys(photo.rejected, False)
-        return reasoner.region_truths(
-            reasoner.recognisers.from_regions(features), concepts, corrections
-        )
+        evidence = reasoning.evidence(shown.records)
+        assert evidence.regions is not None
+        truths = reasoning.reasoner.region_truths(evidence, concepts, corrections)
+        # New words may draw other regions than the stored ones, which take the mean of their cells.
+        cells = truths[evidence.regions.labels.clip(max=len(truths) - 1)]
+        return np.array([cells[shown.labels == n].mean(axis=0) for n in range(len(photo.regions))])
 
-    def _build_reasoner(self, words: tuple[str, ...]) -> tuple[Reasoner, list[str]]:
-        """A reasoner that knows the words, and the concept that each word names.
+    def _build_reasoner(self, words: tuple[str, ...]) -> tuple[Reasoning, list[str]]:
+        """A reasoning that knows the words, and the concept that each word names.
 
         Words mean what they would in `load`. One that is no concept is recognised by its name.
         """
@@ -118,7 +123,9 @@ class Selection:
         for concept in vocabulary.new:
             self._workspace.warn(f"'{concept.name}' is no concept, so it is matched by its name.")
         reasoner = reasoning.reasoner_with(vocabulary.new, self._workspace.progress)
-        return reasoner, [vocabulary.concept_of[word] for word in words]
+        return replace(reasoning, reasoner=reasoner), [
+            vocabulary.concept_of[word] for word in words
+        ]
 
 
 def _ancestors(parents: Arcs, concept: str) -> tuple[str, ...]:

@@ -47,13 +47,14 @@ def annotate(
     paths: Sequence[Path],
     *,
     classic: bool = False,
+    quick: bool = False,
     again: bool = False,
     exclude: Sequence[str] = (),
     scheduler: str | None = None,
 ) -> Annotated:
     """Scan the paths, take in what changed, mark what is gone, and return the counts."""
     graph, tally = workspace.graph, Tally()
-    plan = Plan.of(workspace.sources, "classic" if classic else "default", again=again)
+    plan = Plan.of(workspace.sources, "classic" if classic else "default", again=again, quick=quick)
     scanned = scan(
         paths, list(map(text_to_name, exclude)), ignore=[workspace.folder, cache_folder()]
     )

@@ -17,7 +17,6 @@ from petrilens.progress import Progress
 from petrilens.reason.annotator import Annotator
 from petrilens.results import Skipped
 from petrilens.sources.extraction import Extractor, Job
-from petrilens.sources.registry import Sources
 from petrilens.vision.io.decoding import read_picture
 from petrilens.workspace import Workspace
 
@@ -63,11 +62,11 @@ class Intake:
 
     def _extractor(self, *, locally: bool) -> Extractor:
         recognisers = self._annotator.reasoning().reasoner.recognisers
-        sources = Sources(tuple(one.for_knowledge(recognisers) for one in self._plan.for_photos))
-        if locally:
-            for source in sources:
+        for source in self._plan.usual:
+            source.check(recognisers)
+            if locally:
                 source.prepare(self._progress)
-        return Extractor(sources, self._plan.displaced)
+        return Extractor(self._plan.for_photos, self._plan.displaced)
 
     def _identified(self, backlog: Backlog) -> Iterator[Identified]:
         for changed, result in in_threads(partial(identify, self._plan.for_files), backlog):
@@ -90,9 +89,9 @@ class Intake:
             versions = source_versions(self._graph, [one.file.photo for one in batch])
             for one in batch:
                 photo = one.file.photo
-                needed = self._plan.needed(versions.get(photo, {}))
-                if is_turned(one, versions.get(photo)):
-                    needed = self._plan.for_photos
+                turned = is_turned(one, versions.get(photo))
+                needed = self._plan.needed(versions.get(photo, {}), turned=turned)
+                if turned:
                     self._turned.add(photo)
                 if photo in self._copies:
                     self._copies[photo].append(one)

@@ -55,16 +55,31 @@ class Plan:
     for_files: Sources
     displaced: Sources
     again: bool
+    quick: bool
 
     @classmethod
-    def of(cls, sources: Sources, setting: Setting, *, again: bool = False) -> Self:
+    def of(
+        cls, sources: Sources, setting: Setting, *, again: bool = False, quick: bool = False
+    ) -> Self:
         chosen = sources.in_setting(setting)
         displaced = Sources(tuple(source for source in sources if source not in chosen))
-        return cls(setting, chosen.in_scope("photo"), chosen.in_scope("file"), displaced, again)
+        return cls(
+            setting, chosen.in_scope("photo"), chosen.in_scope("file"), displaced, again, quick
+        )
 
-    def needed(self, versions: Versions) -> Sources:
-        """The sources to run on a photo that has records of these versions."""
-        return self.for_photos if self.again else self.for_photos.outdated(versions)
+    @property
+    def usual(self) -> Sources:
+        """The sources that a new photo gets."""
+        return Sources(tuple(one for one in self.for_photos if one.quick or not self.quick))
+
+    def needed(self, versions: Versions, *, turned: bool = False) -> Sources:
+        """The sources to run on a photo that has records of these versions.
+
+        Once it is `turned`, none of them fits it, so even a quick run replaces them all.
+        """
+        if turned:
+            return self.usual.plus(one for one in self.for_photos if one.id in versions)
+        return self.usual if self.again else self.usual.outdated(versions)
 
 
 @dataclass(frozen=True)

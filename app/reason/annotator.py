@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from petrilens.kb.store import annotations, meta, photos
+from petrilens.kb.store.annotations import Conclusion
 from petrilens.kb.store.meta import ConflictError
 from petrilens.kb.store.photos import Records, StoredPhoto
 from petrilens.kb.store.transactions import Transaction
-from petrilens.reason.reasoning import Conclusion, Reasoning, current_reasoning
+from petrilens.reason.reasoning import Reasoning, current_reasoning
 from petrilens.workspace import Workspace
 
 
@@ -81,7 +82,7 @@ class Annotator:
         if not reasoning or (embedded and not reasoning.appearance):
             raise ConflictError  # Building may download a model, which must not hold the lock.
         new = _conclusions(reasoning, stored, precomputed)
-        compared = (annotations.rewrite(photo, *new[photo.id], tolerance) for photo in stored)
+        compared = (annotations.rewrite(photo, new[photo.id], tolerance) for photo in stored)
         rewrites = list(filter(None, compared))
         if (meta.lock(tx) if rewrites else meta.peek(tx)).revision != reasoning.revision:
             raise ConflictError

@@ -2,32 +2,33 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import NDArray
 
-from petrilens.inference.findings import Annotation, Annotations, Corrections, Examples
+from petrilens.inference.findings import Annotation, Annotations, Corrections, Examples, RegionClass
 from petrilens.inference.reasoner import Reasoner
-from petrilens.inference.recognisers.evidence import Evidence, combined
+from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.kb.knowledge import Concept, Knowledge
 from petrilens.kb.revisions import in_range
 from petrilens.kb.store import meta, photos
-from petrilens.kb.store.annotations import RegionClasses
+from petrilens.kb.store.annotations import Conclusion
 from petrilens.kb.store.corrections import example_vectors
 from petrilens.kb.store.knowledge import pull
-from petrilens.kb.store.photos import Records, StoredAnnotation
+from petrilens.kb.store.photos import Records, StoredAnnotation, StoredObject, StoredRegion
 from petrilens.kb.store.transactions import Transaction
 from petrilens.progress import Progress, silent
+from petrilens.sources.regions import packed_mask
 from petrilens.sources.registry import Sources
-from petrilens.vision.sight import DIMENSIONS
+from petrilens.vision.sight import DIMENSIONS, Floats, RegionFeatures
 from petrilens.vision.siglip.text import embed_prompts
 from petrilens.workspace import Workspace
 
 _TRUTH_DIGITS = 6
 
 type ExampleVectors = Mapping[tuple[str, bool], tuple[bytes, ...]]
-type Conclusion = tuple[list[StoredAnnotation], RegionClasses]
 
 
 def build_reasoner(
@@ -38,10 +39,15 @@ def build_reasoner(
     progress: Progress = silent,
 ) -> Reasoner:
     """A reasoner with its prompts embedded. Without `appearance` it needs no model."""
-    concepts = knowledge.concepts.values() if appearance else ()
-    looks = sorted({look for concept in concepts for look in concept.looks})
-    vectors = embed_prompts(looks, progress) if looks else ()
-    return Reasoner(knowledge, dict(zip(looks, vectors, strict=True)), examples)
+    return Reasoner(
+        knowledge, embedded_prompts(knowledge, progress) if appearance else {}, examples
+    )
+
+
+def embedded_prompts(knowledge: Knowledge, progress: Progress = silent) -> dict[str, Floats]:
+    """The embedding of each of the concepts' `looks`."""
+    looks = sorted({look for concept in knowledge.concepts.values() for look in concept.looks})
+    return dict(zip(looks, embed_prompts(looks, progress) if looks else (), strict=True))
 
 
 @dataclass(frozen=True)
@@ -61,21 +67,22 @@ class Reasoning:
             return self.reasoner
         return _reasoner(self.knowledge.plus(concepts), self.examples, self.appearance, progress)
 
-    def evidence(self, photo: Records, reasoner: Reasoner | None = None) -> Evidence:
+    def evidence(self, photo: Records) -> Evidence:
         """The evidence of all of a photo's records together, stale ones included."""
-        recognisers = (reasoner or self.reasoner).recognisers
+        recognisers = self.reasoner.recognisers
         found = [
             source.evidence(source.unpack(photo.properties), recognisers)
             for source in self.sources.present(*photo)
         ]
-        return combined(found, len(recognisers.hierarchy.places))
+        return recognisers.together(found)
 
     def conclude(
         self, records: Sequence[Records], corrections: Sequence[Corrections] | None = None
     ) -> list[Conclusion]:
-        """Each photo's annotations and region classes, as they are stored."""
+        """Each photo's annotations, regions and objects, as they are stored."""
         evidence = list(map(self.evidence, records))
-        return list(map(_conclusion, self.reasoner.annotate(evidence, corrections)))
+        found = self.reasoner.annotate(evidence, corrections)
+        return list(map(_conclusion, found, evidence, strict=True))
 
     def affected(self, records: Mapping[str, Records], concepts: Collection[str]) -> set[str]:
         """The ids of the photos whose records can put a token on any of the concepts."""
@@ -89,12 +96,29 @@ class Reasoning:
         return found
 
 
-def _conclusion(found: Annotations) -> Conclusion:
+def _conclusion(found: Annotations, evidence: Evidence) -> Conclusion:
     annotations = [
         StoredAnnotation(one.concept, _rounded(one.truth), one.source, one.region, _extent(one))
         for one in found.annotations
     ]
-    return annotations, [(one.concept or None, _rounded(one.truth)) for one in found.regions]
+    objects = [
+        StoredObject(one.concept, _rounded(one.truth), [round(edge, 4) for edge in one.box])
+        for one in found.objects
+    ]
+    return Conclusion(annotations, _regions(found.regions, evidence.regions), objects)
+
+
+def _regions(classes: Sequence[RegionClass], drawn: RegionFeatures | None) -> list[StoredRegion]:
+    """The regions with their classes, of which there are none where nothing is recognised."""
+    if drawn is None:
+        return []
+    rows = drawn.descriptors.astype(float).round(4).tolist()
+    named: Sequence[tuple[str | None, float | None]]
+    named = [(one.concept, _rounded(one.truth)) for one in classes] or [(None, None)] * len(rows)
+    return [
+        StoredRegion(label, truth, packed_mask(drawn.labels, index), rows[index])
+        for index, (label, truth) in enumerate(named)
+    ]
 
 
 def _rounded(truth: float) -> float:
@@ -104,7 +128,8 @@ def _rounded(truth: float) -> float:
 def _extent(annotation: Annotation) -> list[int] | None:
     if (extent := annotation.extent) is None:
         return None
-    return [round(100 * float(number)) for number in (extent.x, extent.y, *extent.box)]
+    numbers = chain((extent.x, extent.y), extent.box, *extent.objects)
+    return [round(100 * float(number)) for number in numbers]
 
 
 def current_reasoning(workspace: Workspace, *, appearance: bool = False) -> Reasoning:

@@ -12,8 +12,7 @@ from petrilens.kb.server.connection import Graph
 from petrilens.progress import Progress
 from petrilens.search import photo_vectors
 from petrilens.search.filters.vectors import VectorScored
-from petrilens.vision.sight import Floats
-from petrilens.vision.siglip.checkpoint import MODEL
+from petrilens.vision.sight import MODEL, Floats
 
 
 class VectorScorer:

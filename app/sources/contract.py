@@ -5,14 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from petrilens.progress import Progress
 
 if TYPE_CHECKING:
     from petrilens.inference.recognisers.ensemble import Recognisers
     from petrilens.inference.recognisers.evidence import Evidence
-    from petrilens.kb.store.photos import RegionShape
     from petrilens.vision.sight import Picture, Setting
 
 type Properties = Mapping[str, Any]
@@ -21,7 +20,7 @@ type Properties = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class PhotoFile:
-    """A photo's file, which is decoded at most once for all sources."""
+    """A photo's file, whose decoded pixels all sources share."""
 
     path: Path
 
@@ -31,6 +30,14 @@ class PhotoFile:
         from petrilens.xmp.orientation import read_upright
 
         return read_upright(self.path)
+
+    def at_least(self, side: int) -> Picture:
+        """`picture`, or a second decoding if that one was reduced below this shorter `side`."""
+        from petrilens.xmp.orientation import read_upright
+
+        picture = self.picture
+        enough = min(picture.pixels.shape[:2]) >= min(side, picture.width, picture.height)
+        return picture if enough else read_upright(self.path, side)
 
 
 class Source[Record](ABC):
@@ -53,14 +60,16 @@ class Source[Record](ABC):
     setting: ClassVar[Setting | None] = "default"
     """The one setting in which it runs, or None for both."""
 
+    quick: ClassVar[bool] = True
+    """Whether `annotate --quick` runs it."""
+
     scope: ClassVar[Literal["photo", "file"]] = "photo"
     """A `photo` record is extracted once for all copies. A `file` record is extracted whenever
     a file or its sidecar changes, without `prepare`; it is packed as lists of text, and a photo
     has the union of its files' lists."""
 
-    def for_knowledge(self, recognisers: Recognisers) -> Self:
-        """The source as it extracts under this knowledge, which few sources depend on."""
-        return self
+    def check(self, recognisers: Recognisers) -> None:  # noqa: B027 - most sources need nothing
+        """Raise a `PetrilensError` if this knowledge can make nothing of the source's records."""
 
     def prepare(self, progress: Progress) -> None:  # noqa: B027 - most sources have no model
         """Download and load what `extract` needs, so that the wait can be reported."""
@@ -76,10 +85,6 @@ class Source[Record](ABC):
     @abstractmethod
     def unpack(self, properties: Properties) -> Record:
         """The record in a photo's properties, of which those that were packed empty are absent."""
-
-    def region_shapes(self, record: Record) -> Sequence[RegionShape] | None:
-        """The photo's `Region` nodes, if it is this source that draws them."""
-        return None
 
     @abstractmethod
     def evidence(self, record: Record, recognisers: Recognisers) -> Evidence:

@@ -1,11 +1,11 @@
 """Running sources on one photo. The same code runs in threads and on Dask."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from petrilens.kb.store.photos import NewPhoto, RegionShape
+from petrilens.kb.store.photos import NewPhoto
 from petrilens.sources.contract import PhotoFile, Properties
 from petrilens.sources.registry import Sources
 
@@ -45,12 +45,10 @@ class Extractor:
         ran = Sources(tuple(source for source in self.sources if source.id in records))
         kept = {name for source in self.sources for name in source.properties}
         properties = {n: None for one in self.displaced for n in one.properties if n not in kept}
-        regions: Sequence[RegionShape] | None = None
         for source in ran:
             properties |= source.pack(records[source.id])
-            regions = source.region_shapes(records[source.id]) or regions
         displaced = [source.id for source in self.displaced]
-        return NewPhoto(photo, {**facts, **properties}, ran.versions(), displaced, regions)
+        return NewPhoto(photo, {**facts, **properties}, ran.versions(), displaced)
 
 
 def orientation_of(path: Path) -> dict[str, str]:

@@ -1,54 +1,28 @@
-"""What the sources that draw regions share: their record, and how it is stored."""
+"""Regions as the graph stores them: in a photo's record, and as nodes."""
 
 import zlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from petrilens.kb.store.photos import RegionShape
-from petrilens.sources.contract import Properties, Source
-from petrilens.vision.sight import DESCRIPTORS, DIMENSIONS, GRID, RegionFeatures
-
-if TYPE_CHECKING:
-    from petrilens.inference.recognisers.ensemble import Recognisers
-    from petrilens.inference.recognisers.evidence import Evidence
+from petrilens.sources.contract import Properties
+from petrilens.vision.sight import DESCRIPTORS, DIMENSIONS, GRID, NO_REGION, Pixels, RegionFeatures
 
 _FLOAT = np.dtype("<f4")
 
 
-class RegionSource(Source[RegionFeatures]):
-    """A photo has the regions of one setting only, so these sources share their properties."""
-
-    properties = ("setting", "model", "vector", "region_vectors", "layout")
-
-    def pack(self, record: RegionFeatures) -> Properties:
-        labels, descriptors = record.labels.astype(np.uint8), record.descriptors.astype(_FLOAT)
-        return {
-            "setting": record.setting,
-            "model": record.model,
-            "vector": record.vectors[:1].tobytes() or None,
-            "region_vectors": _compressed(record.vectors[1:].tobytes()) or None,
-            "layout": zlib.compress(labels.tobytes() + descriptors.tobytes()),
-        }
-
-    def unpack(self, properties: Properties) -> RegionFeatures:
-        return stored_regions(properties)
-
-    def region_shapes(self, record: RegionFeatures) -> Sequence[RegionShape]:
-        return [
-            RegionShape(zlib.compress(np.packbits(record.labels == index).tobytes()), row)
-            for index, row in enumerate(record.descriptors.astype(float).round(4).tolist())
-        ]
-
-    def evidence(self, record: RegionFeatures, recognisers: Recognisers) -> Evidence:
-        return recognisers.from_regions(record)
+def packed_layout(regions: RegionFeatures) -> bytes:
+    """The property `layout`: the raster of labels, then the descriptors."""
+    labels, descriptors = regions.labels.astype(np.uint8), regions.descriptors.astype(_FLOAT)
+    return zlib.compress(labels.tobytes() + descriptors.tobytes())
 
 
 def stored_regions(properties: Properties) -> RegionFeatures:
-    """The regions in a photo's properties, whichever source drew them."""
+    """The regions in a photo's properties: classic ones, or those of the embeddings' version 1."""
     layout = zlib.decompress(properties["layout"])
-    vectors = _decompressed(properties.get("region_vectors") or b"")
+    vectors = properties.get("region_vectors") or b""
+    if len(vectors) % DIMENSIONS:  # Only uncompressed ones have a whole vector's length.
+        vectors = zlib.decompress(vectors)
     return RegionFeatures(
         properties["setting"],
         properties["model"],
@@ -58,12 +32,15 @@ def stored_regions(properties: Properties) -> RegionFeatures:
     )
 
 
-def _compressed(vectors: bytes) -> bytes:
-    """The vectors, about a third shorter. Only uncompressed ones have a whole vector's length."""
-    coder = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
-    coded = coder.compress(vectors) + coder.flush()
-    return coded if len(coded) < len(vectors) and len(coded) % DIMENSIONS else vectors
+def packed_mask(labels: Pixels, region: int) -> bytes:
+    """The property `mask` of a `Region` node."""
+    return zlib.compress(np.packbits(labels == region).tobytes())
 
 
-def _decompressed(stored: bytes) -> bytes:
-    return zlib.decompress(stored) if len(stored) % DIMENSIONS else stored
+def raster(masks: Sequence[bytes | None]) -> Pixels:
+    """(GRID, GRID): each cell's region, from the `mask` of each."""
+    labels = np.full(GRID * GRID, NO_REGION, np.uint8)
+    for region, mask in enumerate(masks):
+        if mask:
+            labels[np.unpackbits(np.frombuffer(zlib.decompress(mask), np.uint8)) > 0] = region
+    return labels.reshape(GRID, GRID)

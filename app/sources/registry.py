@@ -9,12 +9,14 @@ from petrilens.sources.classic import ClassicRegions
 from petrilens.sources.contract import Properties, Source
 from petrilens.sources.embeddings import Embeddings
 from petrilens.sources.keywords import FileKeywords
+from petrilens.sources.objects import Objects
 
 if TYPE_CHECKING:
     from petrilens.vision.sight import Setting
 
 SOURCES: tuple[Source[Any], ...] = (
     Embeddings(),
+    Objects(),
     ClassicRegions(),
     FileKeywords(),
 )

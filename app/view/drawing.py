@@ -1,4 +1,4 @@
-"""A photo with its regions tinted, outlined and captioned."""
+"""A photo with its regions tinted, outlined and captioned, and its objects framed."""
 
 import colorsys
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from scipy.ndimage import distance_transform_edt, maximum_filter, minimum_filter
 
 from petrilens.errors import UnreadablePhotoError, UsageError
 from petrilens.files.atomic import FileKind, write_atomically
+from petrilens.results import ShownObject
 from petrilens.vision.io.opening import open_image, open_photo
 from petrilens.vision.regions.masks import refine
 from petrilens.vision.sight import NO_REGION, Pixels
@@ -33,11 +34,13 @@ _PLACING_STEP = 4
 type Box = tuple[float, float, float, float]
 
 
-def draw_overlay(path: Path, labels: Pixels, captions: Sequence[str]) -> Image.Image:
+def draw_overlay(
+    path: Path, labels: Pixels, captions: Sequence[str], objects: Sequence[ShownObject] = ()
+) -> Image.Image:
     """`captions` has one for each region of `labels`. An empty one leaves its region plain.
 
     Regions whose captions differ only in a closing number, such as a truth, are drawn as one,
-    under the caption of the largest.
+    under the caption of the largest. A region that an object also names gets no caption.
     """
     photo = _fitted(Image.fromarray(read_upright(path, SIDES[1] * 2 // 3).pixels))
     groups, texts = _grouped(labels, captions)
@@ -52,9 +55,10 @@ def draw_overlay(path: Path, labels: Pixels, captions: Sequence[str]) -> Image.I
     overlay = Image.composite(
         Image.fromarray(colours[fine]), photo, Image.fromarray(strength.astype(np.uint8))
     )
-    taken: list[Box] = []
+    taken = [_frame(overlay, one) for one in reversed(objects)]
+    named = {one.concept for one in objects}
     for group, text in reversed(list(enumerate(texts))):  # Small regions have least room.
-        if (fine == group).any():
+        if (fine == group).any() and text.rpartition(" ")[0] not in named:
             taken.append(_caption(overlay, text, fine == group, tuple(colours[group]), taken))
     return overlay
 
@@ -98,6 +102,21 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
     assert package and package.origin
     fonts = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf"
     return ImageFont.truetype(fonts / "DejaVuSans.ttf", size)
+
+
+def _frame(image: Image.Image, found: ShownObject) -> Box:
+    """Draw an object's box with a label in its corner, and return where the label lies."""
+    size = max(11, max(image.size) // 64)
+    text = f"{found.concept[:MAX_CAPTION]} {found.truth:.2f}"
+    left, top, right, bottom = (np.array(found.box) * (image.size * 2)).tolist()
+    width, height = _font(size).getlength(text) + size * 0.6, size * 1.4
+    x, y = max(min(left, image.width - width), 0), max(top - height, 0)
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((left - 1, top - 1, right + 1, bottom + 1), outline="black", width=4)
+    draw.rectangle((left, top, right, bottom), outline="white", width=2)
+    draw.rectangle(label := (x, y, x + width, y + height), fill="white", outline="black")
+    draw.text((x + width / 2, y + height / 2), text, fill="black", font=_font(size), anchor="mm")
+    return label
 
 
 def _caption(

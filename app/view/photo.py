@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,29 +12,34 @@ from petrilens.files.lookup import locate, not_in_library
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import photos
 from petrilens.kb.store.knowledge import concept_kinds
-from petrilens.kb.store.photos import PhotoFacts, StoredPhoto
+from petrilens.kb.store.photos import PhotoFacts, Records, StoredPhoto
 from petrilens.kb.store.transactions import Transaction
-from petrilens.results import Photo, PhotoRef, ShownAnnotation, ShownRegion
-from petrilens.sources.regions import stored_regions
-from petrilens.vision.sight import GRID, Pixels, RegionFeatures
+from petrilens.results import Photo, PhotoRef, ShownAnnotation, ShownObject, ShownRegion
+from petrilens.sources.regions import raster
+from petrilens.vision.sight import GRID, Pixels
 
 
-def read_shown(
-    tx: Transaction, ids: Sequence[str], min_truth: float
-) -> list[tuple[Photo, RegionFeatures]]:
-    stored = photos.read_photos(tx, ids)
+class Shown(NamedTuple):
+    """A photo with its records, and the (GRID, GRID) raster of each cell's region."""
+
+    photo: Photo
+    labels: Pixels
+    records: Records
+
+
+def read_shown(tx: Transaction, ids: Sequence[str], min_truth: float) -> list[Shown]:
+    """The photos, with the annotations and objects that reach `min_truth`."""
     facts = {one.id: one for one in photos.read_facts(tx, ids)}
+    stored = [photo for photo in photos.read_photos(tx, ids) if photo.id in facts]
     kinds = concept_kinds(tx, {one.concept for photo in stored for one in photo.annotations})
-    photo_features = [
-        (photo, stored_regions(photo.records.properties)) for photo in stored if photo.id in facts
-    ]
+    rasters = (raster([region.mask for region in photo.regions]) for photo in stored)
     return [
-        (_photo(photo, facts[photo.id], features, kinds, min_truth), features)
-        for photo, features in photo_features
+        Shown(_photo(photo, facts[photo.id], labels, kinds, min_truth), labels, photo.records)
+        for photo, labels in zip(stored, rasters, strict=True)
     ]
 
 
-def show(graph: Graph, photo: PhotoRef, min_truth: float) -> tuple[Photo, RegionFeatures]:
+def show(graph: Graph, photo: PhotoRef, min_truth: float) -> Shown:
     found = locate(graph, photo)
     for shown in graph.transact(lambda tx: read_shown(tx, [found], min_truth)):
         return shown
@@ -43,7 +49,7 @@ def show(graph: Graph, photo: PhotoRef, min_truth: float) -> tuple[Photo, Region
 def _photo(
     photo: StoredPhoto,
     facts: PhotoFacts,
-    features: RegionFeatures,
+    labels: Pixels,
     kinds: Mapping[str, str],
     min_truth: float,
 ) -> Photo:
@@ -62,14 +68,19 @@ def _photo(
         height=facts.height,
         taken=datetime.fromisoformat(facts.taken) if facts.taken else None,
         missing=present is None,
-        setting=features.setting,
+        setting=photo.records.properties["setting"],
         annotations=tuple(sorted(annotations, key=lambda one: (-one.truth, one.concept))),
         regions=tuple(
-            ShownRegion(concept, truth or 0.0, _box(features.labels, index))
-            for index, (concept, truth) in enumerate(photo.regions)
+            ShownRegion(concept, truth or 0.0, _box(labels, index))
+            for index, (concept, truth, *_) in enumerate(photo.regions)
         ),
         confirmed=tuple(sorted(name for name, holds in photo.corrections.items() if holds)),
         rejected=tuple(sorted(name for name, holds in photo.corrections.items() if not holds)),
+        objects=tuple(
+            ShownObject(concept, truth, (x0, y0, x1, y1))
+            for concept, truth, (x0, y0, x1, y1), _ in photo.objects
+            if truth >= min_truth and concept in kinds
+        ),
     )
 
 

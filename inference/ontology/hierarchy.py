@@ -37,6 +37,11 @@ class Hierarchy:
         start, end = self.kinds_of.indptr[place : place + 2]
         return np.asarray(self.kinds_of.indices[start:end], np.intp)
 
+    def above(self, place: int) -> Indices:
+        """The place and all that it is a kind of."""
+        start, end = self.kinds.indptr[place : place + 2]
+        return np.asarray(self.kinds.indices[start:end], np.intp)
+
     def lift(self, tokens: Floats, places: Indices) -> Floats:
         """(rows, places): each row's highest token on a place or any of its kinds."""
         if not len(places):

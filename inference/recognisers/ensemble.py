@@ -1,37 +1,46 @@
 """All recognisers that one body of knowledge defines. Sources get their evidence from these."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from petrilens.inference.findings import Annotation, Examples
 from petrilens.inference.ontology.hierarchy import Hierarchy
+from petrilens.inference.recognisers.calibration import Calibration, shipped_calibration
 from petrilens.inference.recognisers.classic import ClassicRecogniser
-from petrilens.inference.recognisers.evidence import Evidence
+from petrilens.inference.recognisers.evidence import Evidence, combined
 from petrilens.inference.recognisers.examples import ExampleRecogniser
+from petrilens.inference.recognisers.objects import ObjectRecogniser
 from petrilens.inference.recognisers.tokens import Tokens
 from petrilens.inference.recognisers.trained import (
     KeywordTraining,
     RegionTraining,
     trained_recognisers,
 )
-from petrilens.inference.recognisers.zero_shot import ZeroShotRecogniser
+from petrilens.inference.recognisers.zero_shot import Similarities, ZeroShotRecogniser
 from petrilens.kb.knowledge import Knowledge
 from petrilens.kb.names import Lexicon
-from petrilens.vision.regions.descriptors import describe_patches, sample_colours
-from petrilens.vision.regions.grouping import draw_regions
+from petrilens.vision.regions.descriptors import describe_patches
+from petrilens.vision.regions.grouping import MAX_REGIONS, draw_regions, patches_of, stitched
 from petrilens.vision.sight import (
-    PATCH_HEIGHTS,
-    Flags,
+    Detections,
     Floats,
     Indices,
     PatchEmbeddings,
+    PhotoEmbeddings,
     RegionFeatures,
     unit,
 )
 
 ZERO_SHOT_WEIGHT = 0.3
 """The weight of zero-shot scores in segmenting a photo that a training set knows."""
+
+MIN_PART_REGIONS = 4
+
+MAX_TOKENS, ALWAYS_KEPT = 22, 0.2
+"""Of the rare built-in concepts, a busy photo keeps only this many tokens, and any that reach this
+truth. Each is an annotation, and those are most of what a photo takes on disk."""
 
 
 class Recognisers:
@@ -41,28 +50,81 @@ class Recognisers:
     """
 
     def __init__(
-        self, knowledge: Knowledge, prompts: Mapping[str, Floats], examples: Mapping[str, Examples]
+        self,
+        knowledge: Knowledge,
+        prompts: Mapping[str, Floats],
+        examples: Mapping[str, Examples],
+        calibration: Calibration | None = None,
     ) -> None:
+        calibration = calibration or shipped_calibration()
         self.hierarchy = hierarchy = Hierarchy(knowledge)
         self.lexicon = Lexicon(hierarchy.concepts)
         self.classic = ClassicRecogniser(knowledge)
-        self._zero_shot = ZeroShotRecogniser(knowledge, hierarchy, prompts)
+        self.zero_shot = ZeroShotRecogniser(knowledge, hierarchy, prompts, calibration)
+        self.objects = ObjectRecogniser(hierarchy, self.lexicon, self.zero_shot, calibration)
+        self._rare = np.flatnonzero(self.zero_shot.rare)
         self._trained = trained_recognisers(knowledge, hierarchy)
-        self._examples = ExampleRecogniser(hierarchy, examples, self._zero_shot.things.vectors)
+        self._examples = ExampleRecogniser(hierarchy, examples, self.zero_shot.things.vectors)
 
     def places(self, concepts: Collection[str]) -> Indices:
         """The places of those of the concepts that a photo can have."""
         index = self.hierarchy.index
         return np.array([index[name] for name in concepts if name in index], np.intp)
 
+    def from_embeddings(self, embeddings: PhotoEmbeddings) -> Evidence:
+        """The evidence in a photo's patches, with the regions that this knowledge draws."""
+        most = max(MAX_REGIONS // len(embeddings.parts), MIN_PART_REGIONS)
+        tokens, regions = [], []
+        for part in embeddings.parts:
+            seen = self.zero_shot.similarities(part)
+            regions.append(self.segment(part, seen, most))
+            tokens.append(
+                self._with_training(self.zero_shot.tokens(seen, regions[-1]), regions[-1])
+            )
+        whole = (
+            (tokens[0], regions[0]) if len(tokens) == 1 else _joined(tokens, regions, embeddings)
+        )
+        return replace(self._examples.corrected(*whole), embeddings=embeddings)
+
     def from_regions(self, features: RegionFeatures) -> Evidence:
-        """The evidence in a photo's regions, by the recognisers of their setting."""
+        """The evidence in regions that are already drawn, by the recognisers of their setting."""
         if features.setting == "classic":
             return Evidence(self._classic_tokens(features), features)
-        tokens = self._zero_shot.tokens(features)
+        tokens = self._with_training(self.zero_shot.region_tokens(features), features)
+        evidence = self._examples.corrected(tokens, features)
+        return replace(evidence, embeddings=PhotoEmbeddings((patches_of(features),)))
+
+    def _with_training(self, tokens: Tokens, regions: RegionFeatures) -> Tokens:
+        """The zero-shot tokens, as the training sets correct them."""
         for training in self._trained:
-            tokens = training.corrected(tokens, features)
-        return self._examples.corrected(tokens, features)
+            tokens = training.corrected(tokens, regions)
+        return tokens
+
+    def from_detections(self, detections: Detections) -> Evidence:
+        """The evidence of the detector alone, which `together` revises by the embeddings."""
+        tokens = Tokens.none(0, len(self.hierarchy.places))
+        return Evidence(tokens, objects=self.objects.alone(detections), detections=detections)
+
+    def together(self, evidence: Sequence[Evidence]) -> Evidence:
+        """The evidence of all of a photo's sources.
+
+        The embeddings and the detector are weighed against each other, and any other source adds
+        its tokens to theirs.
+        """
+        detections = next((one.detections for one in evidence if one.detections), None)
+        if any(one.embeddings for one in evidence):
+            evidence = [self._weighed(one, detections) for one in evidence if not one.detections]
+        return combined(evidence, len(self.hierarchy.places))
+
+    def _weighed(self, evidence: Evidence, detections: Detections | None) -> Evidence:
+        if evidence.embeddings is None:
+            return evidence
+        if detections:
+            evidence = self.objects.judged(evidence, detections, evidence.embeddings)
+        tokens = evidence.tokens.highest()
+        weakest = self._rare[np.argsort(-tokens[self._rare], kind="stable")[MAX_TOKENS:]]
+        tokens[weakest[tokens[weakest] < ALWAYS_KEPT]] = 0
+        return replace(evidence, tokens=evidence.tokens.moved_to(tokens))
 
     def from_truths(self, truths: Mapping[str, float], relation: str) -> Evidence:
         """Evidence that holds for the whole photo: a calibrated truth for each named concept."""
@@ -86,29 +148,31 @@ class Recognisers:
                 tokens.shares[:, index[name]] = tokens.regions[:, index[name]] = truths
         return tokens
 
-    def segment(self, embeddings: PatchEmbeddings) -> RegionFeatures:
+    def segment(
+        self, embeddings: PatchEmbeddings, seen: Similarities, most: int = MAX_REGIONS
+    ) -> RegionFeatures:
         """A photo's regions: its patches, grouped by the class that each scores best on."""
-        return draw_regions(embeddings, self._patch_scores(embeddings), self._zero_shot.stuff)
-
-    def _patch_scores(self, embeddings: PatchEmbeddings) -> Floats:
-        """(patches, classes): zero-shot scores, then those of each training set with masks."""
-        patches, photo = unit(embeddings.patches), unit(embeddings.vector)
-        zero_shot = self._zero_shot.patch_scores(patches, PATCH_HEIGHTS, photo)
+        scores, stuff = self.zero_shot.patch_scores(seen)
         if trained := [t for t in self._trained if isinstance(t, RegionTraining)]:
-            descriptors = describe_patches(sample_colours(embeddings.pixels))
-            learnt = np.hstack([t.patch_scores(patches, descriptors, photo) for t in trained])
+            inputs = (
+                embeddings.patches,
+                describe_patches(embeddings.colours),
+                unit(embeddings.vector),
+            )
+            learnt = np.hstack([training.patch_scores(*inputs) for training in trained])
             known = learnt.sum(axis=1, keepdims=True).clip(0, 1)
-            return np.hstack([zero_shot * (1 - (1 - ZERO_SHOT_WEIGHT) * known), learnt])
-        return zero_shot if zero_shot.size else np.ones((len(patches), 1), np.float32)
+            scores = np.hstack([scores * (1 - (1 - ZERO_SHOT_WEIGHT) * known), learnt])
+        scores = scores if scores.size else np.ones((len(scores), 1), np.float32)
+        return draw_regions(embeddings, scores, stuff, most)
 
-    def affected(self, concepts: Collection[str], photos: Sequence[RegionFeatures]) -> Flags:
-        """(photos,): whether the prompts or examples of `concepts` can put a token on each."""
-        places, vectors = self.places(concepts), [photo.vectors for photo in photos]
-        starts = np.cumsum([0, *map(len, vectors[:-1])])
-        rows = unit(np.concatenate(vectors))
-        near = self._zero_shot.within_reach(places, rows)
-        near[starts] |= self._examples.within_reach(places, rows[starts])
-        return np.asarray(np.logical_or.reduceat(near, starts))
+    def affected(self, concepts: Collection[str], photos: Sequence[PhotoEmbeddings]) -> list[bool]:
+        """Whether the prompts or examples of `concepts` can put a token on each photo."""
+        places = self.places(concepts)
+        taught = self._examples.within_reach(places, unit(np.array([one.vector for one in photos])))
+        return [
+            near or any(self.zero_shot.within_reach(places, part) for part in photo.parts)
+            for photo, near in zip(photos, taught.tolist(), strict=True)
+        ]
 
     def salience(
         self,
@@ -124,9 +188,23 @@ class Recognisers:
         """
         salience = np.array([annotation.truth for annotation in found], np.float32)
         if features.setting == "default":
-            salience *= self._zero_shot.prominence(unit(features.vectors[0]), vectors)
+            salience *= self.zero_shot.prominence(unit(features.vectors[0]), vectors)
             places = self.places([annotation.concept for annotation in found])
             for training in self._trained:
                 if isinstance(training, KeywordTraining):
                     salience = training.salience(salience, places, words, features)
         return salience
+
+
+def _joined(
+    tokens: Sequence[Tokens], regions: Sequence[RegionFeatures], embeddings: PhotoEmbeddings
+) -> tuple[Tokens, RegionFeatures]:
+    """The tokens and regions of a long image: each concept has the highest token of any part."""
+    whole, kept = stitched(regions, embeddings)
+    joined = Tokens(
+        np.vstack([part.shares for part in tokens])[kept],
+        np.vstack([part.regions for part in tokens])[kept],
+        np.max([part.photo for part in tokens], axis=0),
+        np.max([part.scenes for part in tokens], axis=0),
+    )
+    return joined.moved_to(np.max([part.highest() for part in tokens], axis=0)), whole

@@ -6,8 +6,18 @@ from functools import reduce
 
 import numpy as np
 
+from petrilens.inference.findings import Box
 from petrilens.inference.recognisers.tokens import Tokens
-from petrilens.vision.sight import Indices, RegionFeatures
+from petrilens.vision.sight import Detections, Indices, PhotoEmbeddings, RegionFeatures
+
+
+@dataclass(frozen=True)
+class ObjectToken:
+    """A token that stands for one object, and lies on the place of its concept."""
+
+    place: int
+    truth: float
+    box: Box
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +28,7 @@ class Evidence:
     `explain` for a whole-photo token that does not come from the photo's appearance. A place
     that a file has `stated` gets a token of 1, if the other evidence for it reaches the given
     truth. `vetoed` places get none at all. The user's corrections override both.
+    `embeddings` and `detections` are passed on, as each is judged in the light of the other.
     """
 
     tokens: Tokens
@@ -25,12 +36,16 @@ class Evidence:
     relations: Mapping[int, str] = field(default_factory=dict)
     stated: Mapping[int, float] = field(default_factory=dict)
     vetoed: frozenset[int] = frozenset()
+    objects: tuple[ObjectToken, ...] = ()
+    embeddings: PhotoEmbeddings | None = None
+    detections: Detections | None = None
 
     def marks(self, places: Indices) -> bool:
         """Whether it puts a token on any of `places`."""
         arrays = (self.tokens.regions, self.tokens.photo, self.tokens.scenes)
         states = not self.stated.keys().isdisjoint(places.tolist())
-        return states or any(array[..., places].any() for array in arrays)
+        found = any(one.place in places for one in self.objects)
+        return states or found or any(array[..., places].any() for array in arrays)
 
 
 def combined(evidence: Sequence[Evidence], places: int) -> Evidence:
@@ -58,4 +73,7 @@ def _both(first: Evidence, second: Evidence) -> Evidence:
         relations,
         {**first.stated, **second.stated},
         first.vetoed | second.vetoed,
+        first.objects + second.objects,
+        first.embeddings or second.embeddings,
+        first.detections or second.detections,
     )

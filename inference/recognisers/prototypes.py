@@ -42,6 +42,21 @@ class Prototypes:
         self._spared_by_place = (spared - spared * self.trees).T.tocsr().astype(np.float32)
         self._trees_by_place = self.trees.T.tocsr()
 
+    def sums(self, values: Floats) -> Floats:
+        """(rows, places): the (rows, prototypes) `values`, summed over each class's tree."""
+        return np.asarray(self._trees_by_place @ values.T).T
+
+    def maxima(self, values: Floats) -> Floats:
+        """(rows, places): the highest of the `values` in each class's tree, or 0 without one."""
+        trees = self._trees_by_place
+        rooted = np.flatnonzero(np.diff(trees.indptr))
+        maxima = np.zeros((len(values), trees.shape[0]), np.float32)
+        if len(rooted):
+            maxima[:, rooted] = np.maximum.reduceat(
+                values[:, trees.indices], trees.indptr[rooted], 1
+            )
+        return maxima
+
     def shares(self, marking: Floats, outside: np.float32 | float = 0.0) -> Floats:
         """(rows, places): each class's Z as a share of its own and its rivals'.
 
@@ -49,6 +64,6 @@ class Prototypes:
         Z sums the trees: a token on a prototype reaches its concept and all that it is a kind of.
         Only concepts that exclude each other are rivals, so near-synonyms lose nothing.
         """
-        sums, spared = (self._trees_by_place @ marking.T).T, (self._spared_by_place @ marking.T).T
+        sums, spared = self.sums(marking), (self._spared_by_place @ marking.T).T
         total = marking.sum(axis=1, keepdims=True) + outside
         return np.asarray(sums / np.maximum(total - spared, TINY), np.float32)

@@ -1,6 +1,6 @@
 """The tokens that a recogniser puts on the net, and the curve that calibrates them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -29,6 +29,18 @@ class Tokens:
         """No token on any place."""
         shares, tokens = np.zeros((2, regions, places), np.float32)
         return cls(shares, tokens, np.zeros(places, np.float32), np.zeros(places, np.float32))
+
+    def highest(self) -> Floats:
+        """(places,): each concept's token, wherever it lies."""
+        return np.maximum(self.regions.max(axis=0, initial=0), self.photo)
+
+    def moved_to(self, highest: Floats) -> Tokens:
+        """The tokens, scaled to these (places,) maxima. A place that had none gets the photo's."""
+        old = self.highest()
+        lost = old < TINY
+        factors = highest / np.where(lost, 1, old)
+        regions, photo = (np.minimum(one * factors, highest) for one in (self.regions, self.photo))
+        return replace(self, regions=regions, photo=np.where(lost, highest, photo))
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,7 @@ from petrilens.inference.recognisers.projections import (
 )
 from petrilens.inference.recognisers.tokens import Curve, Tokens, column
 from petrilens.kb.knowledge import Knowledge, Training, Value
-from petrilens.vision.sight import DIMENSIONS, Floats, Indices, RegionFeatures, unit
-from petrilens.vision.siglip.checkpoint import MODEL
+from petrilens.vision.sight import DIMENSIONS, MODEL, Floats, Indices, RegionFeatures, unit
 
 APPEARANCE = "appearance"
 HAS_APPEARANCE = "has_appearance"

@@ -67,6 +67,7 @@ concepts:
   fan: {is_a: appliance, looks: [electric fan]}
   air conditioner: {is_a: appliance}
   sewing machine: {is_a: appliance}
+  hair dryer: {is_a: appliance, synonyms: [hair drier]}
   plate: {is_a: tableware}
   bowl: {is_a: tableware}
   cup: {is_a: tableware, synonyms: [mug]}

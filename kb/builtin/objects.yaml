@@ -9,7 +9,7 @@ concepts:
   toy: {}
   computer: {is_a: device}
   monitor: {is_a: device, looks: [computer monitor]}
-  keyboard: {is_a: device, looks: [computer keyboard]}
+  keyboard: {is_a: device, synonyms: [computer keyboard], looks: [computer keyboard]}
   computer mouse: {is_a: device}
   phone:
     is_a: device
@@ -21,7 +21,7 @@ concepts:
   headphones: {is_a: device}
   loudspeaker: {is_a: device, synonyms: [speaker]}
   microphone: {is_a: device}
-  remote control: {is_a: device}
+  remote control: {is_a: device, synonyms: [remote]}
   game controller: {is_a: device}
   printer: {is_a: device}
   radio: {is_a: device}

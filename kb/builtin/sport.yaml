@@ -4,9 +4,10 @@ concepts:
   sports ground: {kind: generalization}
   sport: {kind: generalization}
   activity: {kind: generalization}
-  ball: {is_a: sports equipment}
-  racket: {is_a: sports equipment, synonyms: [racquet], looks: [tennis racket]}
+  ball: {is_a: sports equipment, synonyms: [sports ball]}
+  racket: {is_a: sports equipment, synonyms: [racquet, tennis racket], looks: [tennis racket]}
   baseball bat: {is_a: sports equipment}
+  baseball glove: {is_a: sports equipment, synonyms: [mitt]}
   golf club: {is_a: sports equipment}
   hockey stick: {is_a: sports equipment}
   ski: {is_a: sports equipment, looks: [skis]}

@@ -15,8 +15,13 @@ def snapshot(tx: Transaction) -> Knowledge:
     return unpack(next(iter(column(tx, "knowledge/snapshot")), None))
 
 
-def install_builtin(tx: Transaction, builtin: Knowledge, digest: str) -> None:
-    """Merge a release's built-in knowledge into the graph, unless it has this `digest`."""
+def install_builtin(
+    tx: Transaction, builtin: Knowledge, digest: str, *, infer: bool = True
+) -> None:
+    """Merge a release's built-in knowledge into the graph, unless it has this `digest`.
+
+    Without `infer`, the photos keep their annotations.
+    """
     if meta.lock(tx).builtin == digest:
         return
     ours = pull(tx)
@@ -25,4 +30,4 @@ def install_builtin(tx: Transaction, builtin: Knowledge, digest: str) -> None:
     run(tx, "knowledge/put_snapshot", items=pack(builtin))
     meta.update(tx, builtin=digest)
     if merged != ours:
-        meta.mark_stale(tx, everything=any(column(tx, "photos/ids", after="", limit=1)))
+        meta.mark_stale(tx, everything=infer and any(column(tx, "photos/ids", after="", limit=1)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from petrilens.cypher import statement
@@ -20,25 +21,35 @@ class Records(NamedTuple):
     properties: Mapping[str, Any]
 
 
-class RegionShape(NamedTuple):
-    """A region's compressed mask and its descriptors, for people who query the graph."""
+class StoredRegion(NamedTuple):
+    """A region's class and truth, its compressed mask, and its descriptors, which are not read."""
 
-    mask: bytes
-    descriptors: Sequence[float]
+    label: str | None
+    truth: float | None
+    mask: bytes | None
+    descriptors: Sequence[float] = ()
+
+
+class StoredObject(NamedTuple):
+    """`box` is x0, y0, x1, y1 in 0..1. `links` counts its arcs to a concept."""
+
+    concept: str
+    truth: float
+    box: list[float]
+    links: int = 1
 
 
 @dataclass(frozen=True)
 class NewPhoto:
     """What sources just extracted of a photo. A property that is None is removed.
 
-    `displaced` are the ids of sources whose records go. Without `regions`, the stored ones stay.
+    `displaced` are the ids of sources whose records go.
     """
 
     id: str
     properties: Mapping[str, Any]
     versions: Versions
     displaced: Sequence[str] = ()
-    regions: Sequence[RegionShape] | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,7 @@ class PhotoFacts:
 
 
 class StoredAnnotation(NamedTuple):
-    """`extent` is x, y, x0, y0, x1, y1 in hundredths. `links` counts its arcs to a concept."""
+    """`extent` is as `cypher.spatial` reads it. `links` counts its arcs to a concept."""
 
     concept: str
     truth: float
@@ -75,8 +86,9 @@ class StoredPhoto:
     stamp: int
     records: Records
     corrections: Mapping[str, bool]
-    regions: Sequence[tuple[str | None, float | None]]
+    regions: Sequence[StoredRegion]
     annotations: Sequence[StoredAnnotation]
+    objects: Sequence[StoredObject]
 
 
 def put_photos(tx: Transaction, photos: Sequence[NewPhoto]) -> None:
@@ -84,7 +96,6 @@ def put_photos(tx: Transaction, photos: Sequence[NewPhoto]) -> None:
     if not photos:
         return
     run_rows(tx, "photos/put", [_row(photo) for photo in photos])
-    run_rows(tx, "photos/create_regions", [_regions(photo) for photo in photos if photo.regions])
     corrections.inherit(tx, [photo.id for photo in photos])
     meta.photos_changed(tx)
 
@@ -95,13 +106,7 @@ def _row(photo: NewPhoto) -> dict[str, object]:
         "properties": photo.properties,
         "sources": versions.packed(photo.versions),
         "replaced": [*photo.versions, *photo.displaced],
-        "redrawn": photo.regions is not None,
     }
-
-
-def _regions(photo: NewPhoto) -> dict[str, object]:
-    shapes = enumerate(photo.regions or ())
-    return {"id": photo.id, "regions": [{"index": i, **shape._asdict()} for i, shape in shapes]}
 
 
 def read_photos(tx: Transaction, ids: Sequence[str]) -> list[StoredPhoto]:
@@ -112,8 +117,9 @@ def read_photos(tx: Transaction, ids: Sequence[str]) -> list[StoredPhoto]:
             row["properties"]["stamp"],
             _records(row["properties"]),
             dict(row["corrections"]),
-            [(label, truth) for _, label, truth in sorted(row["regions"])],
+            [StoredRegion(*values) for _, *values in sorted(row["regions"], key=itemgetter(0))],
             [StoredAnnotation(*values) for values in row["annotations"]],
+            [StoredObject(*values) for _, *values in sorted(row["objects"], key=itemgetter(0))],
         )
         for row in run(tx, "photos/read", ids=ids)
     ]
@@ -139,6 +145,12 @@ def source_versions(graph: Graph, ids: Sequence[str]) -> dict[str, Versions]:
     """The versions of the records of those of the photos that the library has, by their ids."""
     rows = graph.read(statement("photos/versions"), ids=ids)
     return {row["id"]: versions.unpacked(row["sources"]) for row in rows}
+
+
+def count_by_sources(graph: Graph) -> list[tuple[Versions, int]]:
+    """Each combination of records that photos have, with how many photos have it."""
+    rows = graph.read(statement("photos/count_by_sources"))
+    return [(versions.unpacked(row["sources"]), row["photos"]) for row in rows]
 
 
 def all_ids(graph: Graph) -> Iterator[str]:

@@ -16,8 +16,7 @@ from petrilens.loader.training.photos import TrainingPhoto, evenly_spaced
 from petrilens.loader.training.regions import fit_regions
 from petrilens.loader.training.spatial import cooccurrence_relations
 from petrilens.progress import Progress, silent
-from petrilens.vision.sight import unit
-from petrilens.vision.siglip.checkpoint import MODEL
+from petrilens.vision.sight import MODEL, unit
 from petrilens.vision.siglip.text import embed_prompts
 
 MAX_ANCHORS = 4000

@@ -5,19 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from petrilens.inference.recognisers.projections import photo_feature_vector
 from petrilens.loader.datasets.dataset import Mask
 from petrilens.vision.sight import GRID, Floats, PatchEmbeddings, quantise, unit
 
-KEPT_SIDE = 2 * GRID
-"""Descriptors sample colour no finer than this."""
-
 
 @dataclass(frozen=True, eq=False)
 class TrainingPhoto:
-    """One photo's features and labels: about 2 KB with keywords alone, and 200 KB with a mask.
+    """One photo's features and labels: about 2 KB with keywords alone, and 40 KB with a mask.
 
     `labels` holds the concept of each of the photo's words. `vector` is (DIMENSIONS,),
     `feature_vector`
@@ -38,8 +34,8 @@ class TrainingPhoto:
     def of(
         cls, embeddings: PatchEmbeddings, labels: Mapping[str, str], mask: Mask | None
     ) -> TrainingPhoto:
-        """The photo with its pixels and its mask (height, width) reduced to what training needs."""
-        patches = unit(embeddings.patches)
+        """The photo with its mask (height, width) reduced to what training needs."""
+        patches = embeddings.patches
         summary = quantise(
             photo_feature_vector(
                 unit(embeddings.vector), patches, np.ones(len(patches), np.float32)
@@ -47,10 +43,8 @@ class TrainingPhoto:
         )
         if mask is None:
             return cls(labels, embeddings.vector, summary, None, None)
-        pixels = Image.fromarray(embeddings.pixels).resize((KEPT_SIDE,) * 2, Image.Resampling.BOX)
         rows, columns = (((np.arange(GRID) + 0.5) * n / GRID).astype(np.intp) for n in mask.shape)
-        small = PatchEmbeddings(np.asarray(pixels), embeddings.vector, embeddings.patches)
-        return cls(labels, embeddings.vector, summary, small, mask[rows][:, columns])
+        return cls(labels, embeddings.vector, summary, embeddings, mask[rows][:, columns])
 
 
 @dataclass(frozen=True, eq=False)

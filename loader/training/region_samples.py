@@ -9,7 +9,7 @@ from petrilens.inference.recognisers.projections import RegionProjection, measur
 from petrilens.loader.datasets.dataset import VOID, Mask
 from petrilens.loader.training.network import Network
 from petrilens.loader.training.photos import evenly_spaced
-from petrilens.vision.regions.descriptors import describe_patches, sample_colours
+from petrilens.vision.regions.descriptors import describe_patches
 from petrilens.vision.regions.grouping import region_features
 from petrilens.vision.regions.masks import cell_shares
 from petrilens.vision.sight import NO_REGION, SIDE, Floats, PatchEmbeddings, unit
@@ -104,10 +104,9 @@ def _labelled_rows(
     """The vectors, measures and class shares of a photo's labelled patches and regions, by row."""
     present = np.unique(mask[mask != VOID])[:NO_REGION]
     raster = np.where(np.isin(mask, present), np.searchsorted(present, mask), NO_REGION)
-    colours = sample_colours(embeddings.pixels)
-    regions = region_features(embeddings, colours, raster.astype(np.uint8))
-    vectors = unit(np.vstack([embeddings.patches, regions.vectors[1:]]))
-    measured = measures(np.vstack([describe_patches(colours), regions.descriptors]))
+    regions = region_features(embeddings, raster.astype(np.uint8))
+    vectors = np.vstack([embeddings.patches, unit(regions.vectors[1:])])
+    measured = measures(np.vstack([describe_patches(embeddings.colours), regions.descriptors]))
     one_hot = (present[:, None] == np.arange(classes)).astype(np.float32)
     shares = np.vstack([cell_shares(mask, classes, SIDE), one_hot])
     labelled = shares.any(axis=1)

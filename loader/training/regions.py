@@ -26,7 +26,7 @@ from petrilens.loader.training.photos import (
 from petrilens.loader.training.region_samples import MaskedPhoto, Samples
 from petrilens.loader.training.spatial import spatial_relations
 from petrilens.progress import Progress
-from petrilens.vision.regions.descriptors import describe_patches, sample_colours
+from petrilens.vision.regions.descriptors import describe_patches
 from petrilens.vision.regions.grouping import draw_regions
 from petrilens.vision.sight import Floats, PatchEmbeddings, RegionFeatures, unit
 
@@ -53,7 +53,7 @@ class Member:
     biases: Floats
 
     def predict_proba(
-        self, vectors: NDArray[np.int8], descriptors: Floats, photo: PatchEmbeddings
+        self, vectors: NDArray[np.generic], descriptors: Floats, photo: PatchEmbeddings
     ) -> Floats:
         """The probability of each class in each patch or region, as (rows, classes)."""
         hidden = self.projection(unit(vectors), descriptors, unit(photo.vector))
@@ -153,7 +153,7 @@ def _predict(member: Member, photo: MaskedPhoto, classes: int) -> Prediction:
     """The regions that a member draws in a photo, with its probabilities and the true classes."""
     embeddings, mask = photo
     scores = member.predict_proba(
-        embeddings.patches, describe_patches(sample_colours(embeddings.pixels)), embeddings
+        embeddings.patches, describe_patches(embeddings.colours), embeddings
     )
     features = draw_regions(embeddings, scores)
     shares = member.predict_proba(features.vectors[1:], features.descriptors, embeddings)[

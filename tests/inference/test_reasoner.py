@@ -15,9 +15,9 @@ from petrilens.inference.recognisers.tokens import Tokens
 from petrilens.inference.recognisers.trained import Trained
 from petrilens.kb.knowledge import Concept, Knowledge, Relation, Training, Value
 from petrilens.loader.ontology.files import read_knowledge
-from petrilens.vision.regions.descriptors import sample_colours
 from petrilens.vision.regions.grouping import region_features
-from petrilens.vision.sight import DIMENSIONS, GRID, SIDE, PatchEmbeddings, quantise, unit
+from petrilens.vision.sight import DIMENSIONS, GRID, SIDE, quantise, unit
+from petrilens.vision.siglip.compression import compressed
 
 YAML = """
 concepts:
@@ -54,8 +54,8 @@ def photo(*bands):
     names = np.array(bands)[np.arange(SIDE) * len(bands) // SIDE].repeat(SIDE)
     patches = quantise(np.array([PROMPTS[name] for name in names]))
     labels = (np.arange(SIDE) * len(bands) // SIDE).repeat(GRID // SIDE)[:, None].repeat(GRID, 1)
-    embeddings = PatchEmbeddings(np.zeros((GRID, GRID, 3), np.uint8), patches[0], patches)
-    return region_features(embeddings, sample_colours(embeddings.pixels), labels.astype(np.uint8))
+    embeddings = compressed(np.zeros((GRID, GRID, 3), np.uint8), patches[0], patches)
+    return region_features(embeddings, labels.astype(np.uint8))
 
 
 def evidence(reasoner, features):

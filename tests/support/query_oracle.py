@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import batched, product
 
 from petrilens.cypher import spatial
 from petrilens.cypher.tree import And, Has, Not, Or, Phrase, Placed
@@ -9,6 +10,8 @@ from petrilens.kb.store.meta import create_schema
 from petrilens.search.filters.dates import Taken
 from petrilens.search.filters.folders import Within
 from petrilens.search.filters.like import Like
+
+WHOLE_PHOTO = (50, 50, 0, 0, 100, 100)
 
 
 @dataclass
@@ -72,8 +75,12 @@ def truth(query, photo):
 def fit(word, a, b):
     if word == "on" and b is None:
         return 1.0
-    ax, ay, a_left, a_top, a_right, a_bottom = a or (50, 50, 0, 0, 100, 100)
-    bx, by, b_left, b_top, b_right, b_bottom = b or (50, 50, 0, 0, 100, 100)
+    if word in ("on", "next to") and max(len(a or ()), len(b or ())) > 6:
+        pairs = product(objects(a), objects(b))
+        fits = (fit(word, *pair) for pair in pairs if len(a or ()) <= 6 or pair[0] != pair[1])
+        return max(fits, default=0.0)
+    ax, ay, a_left, a_top, a_right, a_bottom, *_ = a or WHOLE_PHOTO
+    bx, by, b_left, b_top, b_right, b_bottom, *_ = b or WHOLE_PHOTO
     if word == "next to":
         return near(max(b_left - a_right, a_left - b_right, b_top - a_bottom, a_top - b_bottom))
     if word == "on":
@@ -81,6 +88,12 @@ def fit(word, a, b):
         return min(near(max(b_left - ax, ax - b_right, b_top - a_bottom)), apart(higher))
     offsets = {"above": by - ay, "below": ay - by, "left of": bx - ax, "right of": ax - bx}
     return apart(offsets[word])
+
+
+def objects(extent):
+    boxes = batched((extent or ())[6:], 4)
+    each = [[(x0 + x1) / 2, (y0 + y1) / 2, x0, y0, x1, y1] for x0, y0, x1, y1 in boxes]
+    return each or [list(extent or WHOLE_PHOTO)]
 
 
 def apart(distance):

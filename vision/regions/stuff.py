@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from petrilens.vision.regions.descriptors import describe_patches
-from petrilens.vision.sight import DESCRIPTORS, SIDE, Floats
+from petrilens.vision.regions.descriptors import DEVIATIONS, MEANS, describe_patches
+from petrilens.vision.sight import SIDE, Floats
 
 PULL = 30
 """A wholly plain patch joins the stuff that has one part in this many of the patches like it."""
@@ -21,20 +21,19 @@ COLOUR, ROUGHNESS, REACH = np.array([8, 5, 5]), 0.6, 8
 """How far alike patches differ: in L, a and b, in the logarithm of their spread, and in place."""
 
 _PLACES = np.column_stack(np.divmod(np.arange(SIDE * SIDE), SIDE)) / REACH
-_L_MEAN = DESCRIPTORS.index("l_mean")
 
 
 def spread_stuff(
-    colours: Floats, scores: Floats, stuff: NDArray[np.intp]
+    colours: NDArray[np.int8], scores: Floats, stuff: NDArray[np.intp]
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """New (patches, classes) scores, and the patches that went to one of the columns `stuff`."""
     holds = np.isin(scores.argmax(axis=1), stuff)
     if not holds.any():
         return scores, holds
-    means, spreads = np.hsplit(describe_patches(colours)[:, _L_MEAN : _L_MEAN + 6], 2)
-    spread = np.linalg.norm(spreads, axis=1)
+    patches = describe_patches(colours)
+    means, spread = patches[:, MEANS], np.linalg.norm(patches[:, DEVIATIONS], axis=1)
     traits = np.column_stack([means / COLOUR, np.log1p(spread) / ROUGHNESS, _PLACES])
-    alike = np.exp(-cdist(traits, traits, "sqeuclidean") / 2)
+    alike = np.exp(cdist(traits, traits, "sqeuclidean").astype(np.float32).clip(max=100) / -2)
     votes = alike[:, holds] @ scores[holds][:, stuff] / alike.sum(axis=1, keepdims=True)
     given = ~holds & (PULL * votes.max(axis=1) * np.exp(-((spread / PLAIN) ** 2)) > 1)
     scores = scores * ~given[:, None]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from petrilens.cache.downloads import PinnedFile
 from petrilens.vision.checkpoints import Checkpoint
+from petrilens.vision.sight import MODEL
 
 WEIGHTS = "model.safetensors"
 TOKENIZER = "tokenizer.model"
@@ -20,9 +21,6 @@ SIGLIP = Checkpoint(
         ),
     ),
 )
-
-MODEL = "siglip2-base-patch16-224/1"
-"""Stored with every vector. The number counts changes of ours that make old vectors useless."""
 
 
 def built_folder() -> Path:

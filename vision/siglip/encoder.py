@@ -6,10 +6,11 @@ from numpy.typing import NDArray
 from petrilens.cache.built import load_built
 from petrilens.progress import Progress, silent
 from petrilens.vision.once import Once
+from petrilens.vision.parts import crop, part_boxes
 from petrilens.vision.runtime import Session
-from petrilens.vision.sight import SIDE, Floats, PatchEmbeddings, Pixels, quantise, unit
-from petrilens.vision.siglip.checkpoint import MODEL as MODEL
+from petrilens.vision.sight import SIDE, Floats, PatchEmbeddings, PhotoEmbeddings, Pixels, unit
 from petrilens.vision.siglip.checkpoint import built_folder
+from petrilens.vision.siglip.compression import RANK, compressed
 from petrilens.vision.siglip.tokens import STAGES, merge, model_pixels, patch_rows
 
 SMOOTHING_SCALE = 7.0
@@ -17,6 +18,9 @@ SMOOTHING_SCALE = 7.0
 
 REACH = 3.0
 """How fast it falls with their distance: a standard deviation, in patches."""
+
+PART_RATIO = 1.15
+MIN_PART_RANK = 10
 
 _ROWS, _COLUMNS = np.divmod(np.arange(SIDE * SIDE, dtype=np.float32), SIDE)
 _NEARNESS = -((_ROWS[:, None] - _ROWS) ** 2 + (_COLUMNS[:, None] - _COLUMNS) ** 2) / (2 * REACH**2)
@@ -34,9 +38,21 @@ class ImageEncoder:
         paths = [built_folder() / f"image-{index}.onnx" for index in range(len(STAGES))]
         self._stages = load_built(paths, build, Session)
 
-    def embed(self, pixels: Pixels) -> PatchEmbeddings:
-        """The embeddings of (height, width, 3) sRGB pixels."""
+    def embed_parts(self, pixels: Pixels) -> PhotoEmbeddings:
+        """The embeddings of a photo. A long image is seen in nearly square parts."""
+        height, width = pixels.shape[:2]
+        boxes = part_boxes(width, height, PART_RATIO)
+        rank = max(RANK // len(boxes), MIN_PART_RANK)
+        parts = tuple(self.embed(crop(pixels, box), rank) for box in boxes)
+        return PhotoEmbeddings(parts, across=width > height)
+
+    def embed(self, pixels: Pixels, rank: int = RANK) -> PatchEmbeddings:
+        """The embeddings of (height, width, 3) sRGB pixels, from one forward pass."""
         pixels = model_pixels(pixels)
+        return compressed(pixels, *self.forward(pixels), rank)
+
+    def forward(self, pixels: Pixels) -> tuple[Floats, Floats]:
+        """The photo's vector, and the (SIDE², dimensions) vectors of its patches."""
         owners = np.arange(SIDE * SIDE)
         result = self._stages[0](tokens=patch_rows(pixels))
         entering = []
@@ -49,7 +65,7 @@ class ImageEncoder:
             result = stage(tokens=tokens[None], bias=weight.repeat(len(tokens), axis=2), **extra)
         similarity = (_similarity(*entering[0]) + _similarity(*entering[-1])) / 2
         patches = _smooth(unit(result["out"][0])[owners], similarity)
-        return PatchEmbeddings(pixels, quantise(result["photo"][0, 0]), quantise(patches))
+        return result["photo"][0, 0], patches
 
 
 shared_encoder = Once(ImageEncoder)

@@ -61,7 +61,7 @@ def _id_at(graph: Graph, path: Path) -> str:
 
 def _stored_vector(graph: Graph, photo: str) -> NDArray[np.int8] | None:
     from petrilens.search import photo_vectors
-    from petrilens.vision.siglip.checkpoint import MODEL
+    from petrilens.vision.sight import MODEL
 
     rows = photo_vectors.fetch(graph, MODEL, [photo])
     return rows["vector"][0].astype("int8") if len(rows) else None

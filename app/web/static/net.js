@@ -12,9 +12,10 @@ const ENTRIES = {
   has_descriptors: "has descriptors",
   resembles_examples: "like examples",
   has_keyword: "has keyword",
+  detected_as: "detected as",
 };
 
-/** The steps that bring evidence into the net, from a region, the whole photo or the user. */
+/** The steps that bring evidence into the net, from a region, an object, the photo or the user. */
 export const isEntry = ({ relation }) => relation in ENTRIES || relation === "confirmed";
 
 /** From left to right if that fits the width, and else from the top down. */

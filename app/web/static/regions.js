@@ -1,4 +1,4 @@
-// A photo's regions, drawn over it.
+// A photo's regions and objects, drawn over it.
 
 import { decimal, html, svg } from "./dom.js";
 import { SHOWN_FROM } from "./route.js";
@@ -62,4 +62,24 @@ export function drawRegions(photo, outlines, lit, onPick) {
     );
   });
   return [svg("svg", { ...UNIT, class: lit.length ? "lit" : null }, shade, shapes), tags];
+}
+
+/** A frame around each sure object. Those whose boxes are `lit` stand out. */
+export function drawObjects(photo, lit, onPick) {
+  const isLit = (box) => lit.some((one) => one.every((edge, at) => Math.abs(edge - box[at]) < 1e-3));
+  const frames = photo.objects
+    .filter(({ truth, box }) => truth >= SHOWN_FROM || isLit(box))
+    .map(({ concept, truth, box }) => {
+      const [x, y, right, bottom] = box;
+      return svg(
+        "rect",
+        {
+          class: isLit(box) ? "object lit" : "object",
+          ...{ x, y, width: right - x, height: bottom - y },
+          onclick: () => onPick(concept),
+        },
+        svg("title", {}, `${concept} ${decimal(truth)}`),
+      );
+    });
+  return svg("svg", { ...UNIT, class: "objects" }, frames);
 }

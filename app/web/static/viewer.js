@@ -7,7 +7,7 @@ import { complete, suggestConcepts } from "./completion.js";
 import { asTerm } from "./concepts.js";
 import { $, day, decimal, fill, html, icon, setStyle } from "./dom.js";
 import { drawNet, isEntry } from "./net.js";
-import { drawRegions, regionsOf } from "./regions.js";
+import { drawObjects, drawRegions, regionsOf } from "./regions.js";
 import { SHOWN_FROM, go, link, route, searchFor } from "./route.js";
 import { grid, loadMore } from "./search.js";
 
@@ -173,7 +173,8 @@ function showRegions({ photo, outlines, explained, overlay }) {
       entries.map(({ output }) => output),
     ),
   ];
-  fill(overlay, drawRegions(photo, outlines, lit, explain));
+  const boxes = entries.flatMap(({ box }) => (box ? [box] : []));
+  fill(overlay, [drawRegions(photo, outlines, lit, explain), drawObjects(photo, boxes, explain)]);
 }
 
 function judge(action, concept) {

@@ -4,7 +4,3 @@ MERGE (photo:Petrilens {id: row.id})
 SET photo:Photo, photo += row.properties, photo.stamp = coalesce(photo.stamp, 0) + 1,
   photo.sources = row.sources +
     [kept IN coalesce(photo.sources, []) WHERE NOT split(kept, '=')[0] IN row.replaced]
-WITH photo, row
-WHERE row.redrawn
-MATCH (photo)-[:HAS_REGION]->(region:Petrilens)
-DETACH DELETE region

@@ -34,6 +34,9 @@ def random_photos(count):
         xs, ys = (sorted(rng.choices(range(101), k=3)) for _ in "xy")
         return [xs[1], ys[1], xs[0], ys[0], xs[2], ys[2]]
 
+    def with_objects():
+        return extent() + [edge for _ in range(rng.choice([0, 0, 2, 3])) for edge in extent()[2:]]
+
     for index in range(count):
         truths = {name: some_truth() for name, share in SHARES.items() if rng.random() < share}
         folders = rng.sample(FOLDERS, rng.choice([0, 1, 1, 1, 1, 2]))
@@ -41,7 +44,7 @@ def random_photos(count):
             id=f"{rng.getrandbits(128):032x}",
             paths=[f"/photos/{folder}/{index}.jpg" for folder in folders],
             truths=truths,
-            extents={name: extent() for name in truths if rng.random() < 0.8},
+            extents={name: with_objects() for name in truths if rng.random() < 0.8},
             taken=rng.choice(DATES),
             looks={phrase: some_truth() for phrase in PHRASES},
         )
@@ -87,6 +90,15 @@ def test_neo4j_agrees_with_the_plain_evaluator(graph, tmp_path):
         assert list(first) == ordered[:limit]
 
     check()
+
+
+def test_on_and_next_to_hold_between_any_two_objects(graph, tmp_path):
+    rider, walkers = [40, 10, 50, 50], [[0, 50, 10, 100], [90, 50, 100, 100]]
+    extents = {"dog": [50, 75, 0, 10, 100, 100, *rider, *walkers[0], *walkers[1]]}
+    extents["tree"] = [45, 55, 35, 35, 55, 70]
+    store(graph, [Photo("a", ["/a.jpg"], dict.fromkeys(extents, 1.0), extents)])
+    assert search(graph, tmp_path, "dog on tree")[0].truth > 0.9
+    assert not search(graph, tmp_path, "dog next to dog")
 
 
 def test_lookups_and_joins_agree_from_any_start(graph):

@@ -7,7 +7,8 @@ from petrilens.errors import PetrilensError
 from petrilens.files.identity import photo_id
 from petrilens.search.query import search
 from petrilens.vision.io.decoding import read_picture
-from petrilens.vision.siglip.encoder import MODEL, ImageEncoder
+from petrilens.vision.sight import MODEL
+from petrilens.vision.siglip.encoder import ImageEncoder
 
 pytestmark = pytest.mark.model
 

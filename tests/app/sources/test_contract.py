@@ -9,7 +9,6 @@ import pytest
 from toy_source import Darkness
 
 from petrilens.errors import UnreadablePhotoError
-from petrilens.inference.recognisers.evidence import combined
 from petrilens.kb.knowledge import Concept
 from petrilens.loader.datasets.layouts import read_dataset
 from petrilens.loader.landscapes import generate_landscapes
@@ -49,7 +48,8 @@ def cat(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=ALL, ids=lambda source: source.id)
 def source(request, reasoner):
-    source = request.param.for_knowledge(reasoner.recognisers)
+    source = request.param
+    source.check(reasoner.recognisers)
     source.prepare(silent)
     return source
 
@@ -61,8 +61,7 @@ def record(source, cat):
 
 def annotations(reasoner, source, record):
     evidence = source.evidence(record, reasoner.recognisers)
-    places = len(reasoner.recognisers.hierarchy.places)
-    return reasoner.annotate([combined([evidence], places)])[0].annotations
+    return reasoner.annotate([reasoner.recognisers.together([evidence])])[0].annotations
 
 
 def test_it_shares_no_id_and_no_property_with_a_source_that_runs_beside_it(source):

@@ -7,7 +7,6 @@ from toy_filter import DARKER
 from toy_source import Darkness
 
 from petrilens import Library
-from petrilens.kb.store import meta
 from petrilens.sources.embeddings import Embeddings
 from petrilens.sources.keywords import FileKeywords
 
@@ -68,14 +67,3 @@ def test_a_new_version_of_a_files_source_reads_the_files_and_runs_no_model(annot
     with Library(annotated.folder, sources=[Newer()]) as updated:
         assert [updated.annotate(album).added for _ in range(2)] == [0, 0]
     assert sorted(read) == sorted(album.iterdir())
-
-
-def test_format_2_gives_the_same_answers_without_its_photos(annotated, album, graph):
-    before = annotated.show(album / "cat.png").annotations
-    graph.write("MATCH (node:Photo|File) REMOVE node.sources")
-    graph.transact(lambda tx: meta.update(tx, format=2))
-    away = album.rename(album.with_name("away"))
-    assert annotated.infer().changed == 0
-    assert annotated.show(album / "cat.png").annotations == before
-    away.rename(album)
-    assert annotated.annotate(album).added == 0

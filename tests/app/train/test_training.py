@@ -42,7 +42,7 @@ def learnt(keyworded):
 
 def truths(knowledge, name):
     reasoner = build_reasoner(knowledge, appearance=True)
-    source = Embeddings(reasoner.recognisers)
+    source = Embeddings()
     record = source.extract(PhotoFile(files("skimage") / "data" / name))
     (found,) = reasoner.annotate([source.evidence(record, reasoner.recognisers)])
     return {one.concept: one.truth for one in found.annotations}

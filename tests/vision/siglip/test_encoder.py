@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from petrilens.progress import silent
+from petrilens.vision.building import read_weights
 from petrilens.vision.quantisation import to_int8
 from petrilens.vision.regions.grouping import MAX_REGIONS, draw_regions
 from petrilens.vision.runtime import Session
-from petrilens.vision.sight import DIMENSIONS, GRID, SIDE, PatchEmbeddings, unit
-from petrilens.vision.siglip.build import read_weights
+from petrilens.vision.sight import DIMENSIONS, GRID, SIDE, unit
 from petrilens.vision.siglip.checkpoint import SIGLIP, WEIGHTS
+from petrilens.vision.siglip.compression import compressed
 from petrilens.vision.siglip.encoder import ImageEncoder
 from petrilens.vision.siglip.text import embed_prompts, embed_query
 from petrilens.vision.siglip.tokens import LAYERS, merge, patch_rows
@@ -63,6 +64,14 @@ def test_each_patch_shows_what_lies_there(encoder):
 
 
 @pytest.mark.model
+def test_compression_keeps_every_patch(encoder):
+    pixels = shipped("coffee.png", (224, 224))
+    _, patches = encoder.forward(pixels)
+    cosines = np.vecdot(unit(patches), encoder.embed(pixels).patches)
+    assert cosines.mean() > 0.97
+    assert cosines.min() > 0.9
+
+
 def test_a_look_gets_an_article_unless_it_has_one():
     assert np.allclose(*embed_prompts(["kitchen", "the kitchen"]))
     assert embed_prompts(["the kitchen"])[0] @ embed_query("the kitchen") == pytest.approx(
@@ -91,7 +100,7 @@ def test_merging_spares_the_one_token_that_differs():
 def test_regions_cover_the_photo_whatever_the_scores(seed, classes):
     random = np.random.default_rng(seed)
     vectors = random.integers(-127, 127, (PATCHES + 1, DIMENSIONS), np.int8)
-    embeddings = PatchEmbeddings(
+    embeddings = compressed(
         random.integers(0, 255, (112, 112, 3), np.uint8), vectors[0], vectors[1:]
     )
     features = draw_regions(
@@ -112,7 +121,7 @@ def test_stuff_takes_the_plain_patches_of_its_colour_and_no_others():
     )
     patches = np.zeros((PATCHES, DIMENSIONS), np.int8)
     patches[:8, 0] = patches[8:, 1] = 127
-    embeddings, scores = PatchEmbeddings(pixels, patches[-1], patches), unit(patches[:, :2])
+    embeddings, scores = compressed(pixels, patches[-1], patches), unit(patches[:, :2])
     features = draw_regions(embeddings, scores, stuff=np.array([0]))
     sky = features.labels[0, 0]
     assert (features.labels[:26] == sky).all()

@@ -1,0 +1,1 @@
+"""The object detector: DETR with a ResNet-50 backbone."""
