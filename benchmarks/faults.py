@@ -32,8 +32,8 @@ PHOTOS_A_FOLDER = 12
 _KNOWLEDGE = "concepts:\n  pasture walk: {kind: scene, when: [{all: [mammal, grass]}]}\n"
 _COMPARED = "Petrilens&!Meta&!Change"
 """Bookkeeping. The steps of `undo` are compared by their relationships."""
-_IGNORED = ("stamp", "sidecar_mtime_ns", "truth")
-"""A counter, a clock, and what is compared as a number."""
+_IGNORED = ("stamp", "sidecar_mtime_ns", "inode", "truth")
+"""A counter, a clock, the disk's own numbers, and what is compared as a number."""
 _TRUTHS = """
 MATCH (photo:Petrilens:Photo)-[:HAS_ANNOTATION|HAS_REGION]->(node)
 RETURN photo.id, coalesce(node.concept, node.index), coalesce(node.truth, 0)
