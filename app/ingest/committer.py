@@ -45,14 +45,17 @@ def commit(
     meta.lock(tx)
     photos.put_photos(tx, batch.photos)
     extracted = [photo.id for photo in batch.photos]
-    edits.note_replacements(tx, batch.files)
+    # A server that has just started takes far longer to plan a statement than to run it.
+    if corrected := corrections.any_corrections(tx):
+        corrections.inherit(tx, extracted)
+        edits.note_replacements(tx, batch.files)
     affected = files.take_from_twins(tx, extracted, is_gone)
     affected |= files.link(tx, with_history(tx, batch.files), batch.emptied)
     paths = [file.path for file in batch.files]
     affected |= files.mark(tx, dict(outdated(files.files_beside(tx, paths))))
     changed = files.summarise(tx, affected, annotator.sources.file_properties())
     annotator.annotate(tx, sorted(changed.union(extracted)), precomputed)
-    if extracted and (taught := corrections.corrected_concepts(tx, extracted)):
+    if corrected and (taught := corrections.corrected_concepts(tx, extracted)):
         meta.mark_stale(tx, concepts=taught)  # Their examples have new vectors.
     if extracted:
         pruned.delete(tx, [photo.properties["pixel_id"] for photo in batch.photos])

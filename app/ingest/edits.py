@@ -1,5 +1,6 @@
 """Carrying corrections over to a photo that was rotated, cropped or saved again in place."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -45,7 +46,8 @@ def _is_same_picture(workspace: Workspace, replacement: Replacement) -> bool:
     if old.get("taken") and old["taken"] == new.get("taken"):
         return True
     if not ("vector" in old and "vector" in new):
-        return bool(np.linalg.norm(_mean_colour(old) - _mean_colour(new)) <= SAME_COLOUR)
+        comparable = "layout" in old and "layout" in new
+        return comparable and math.dist(_mean_colour(old), _mean_colour(new)) <= SAME_COLOUR
     vector, least = _embedding(old), _least_cosine(old, new)
     return bool(vector @ _embedding(new) >= least) or any(
         vector @ turned >= least for turned in _turned(workspace, replacement.path)

@@ -37,7 +37,9 @@ type Box = tuple[float, float, float, float]
 def draw_overlay(
     path: Path, labels: Pixels, captions: Sequence[str], objects: Sequence[ShownObject] = ()
 ) -> Image.Image:
-    """`captions` has one for each region of `labels`. An empty one leaves its region plain.
+    """The photo with its regions and objects drawn over it.
+
+    `captions` has one for each region of `labels`. An empty one leaves its region plain.
 
     Regions whose captions differ only in a closing number, such as a truth, are drawn as one,
     under the caption of the largest. A region that an object also names gets no caption.

@@ -13,6 +13,7 @@ CAPTIONED_FROM = 0.15
 
 
 def overlay(graph: Graph, photo: PhotoRef, file: Path) -> None:
+    """Save a picture of a photo with its regions and objects drawn over it."""
     shown, labels, _ = show(graph, photo, MIN_TRUTH)
     captions = [
         f"{one.concept} {one.truth:.2f}" if one.concept and one.truth >= CAPTIONED_FROM else ""

@@ -40,6 +40,7 @@ def read_shown(tx: Transaction, ids: Sequence[str], min_truth: float) -> list[Sh
 
 
 def show(graph: Graph, photo: PhotoRef, min_truth: float) -> Shown:
+    """What the library holds of one photo."""
     found = locate(graph, photo)
     for shown in graph.transact(lambda tx: read_shown(tx, [found], min_truth)):
         return shown

@@ -14,7 +14,7 @@ LOOK = "looks_like"
 
 
 def look_place(concept: str) -> str:
-    """The place for the photo's likeness to a scene. No concept has a line break in its name."""
+    """The place for the photo's similarity to a scene. No concept has a line break in its name."""
     return f"look of\n{concept}"
 
 

@@ -45,7 +45,10 @@ class Rewrite:
 
 
 def rewrite(photo: StoredPhoto, conclusion: Conclusion, tolerance: float = TOLERANCE) -> Rewrite:
-    """An annotation that hand edits doubled or cut from its concept is written anew."""
+    """The difference between a photo's stored annotations and its new ones.
+
+    An annotation that hand edits doubled or cut from its concept is written anew.
+    """
     annotations, regions, objects = conclusion
 
     def near(old: object, new: object) -> bool:
@@ -82,7 +85,10 @@ def rewrite(photo: StoredPhoto, conclusion: Conclusion, tolerance: float = TOLER
 
 
 def write(tx: Transaction, rewrites: Sequence[Rewrite]) -> None:
-    """Under the lock. Raises `ConflictError` if one of the photos was written since it was read."""
+    """Write the differences.
+
+    Under the lock. Raises `ConflictError` if one of the photos was written since it was read.
+    """
     stamps = [{"id": one.photo, "stamp": one.stamp} for one in rewrites]
     if len(run_rows(tx, "annotations/stamp", stamps)) < len(stamps):
         raise ConflictError
@@ -130,5 +136,6 @@ def holders(graph: Graph, concepts: Collection[str]) -> set[str]:
 
 
 def photo_counts(graph: Graph, min_truth: float) -> dict[str, int]:
+    """How many photos have each concept, from `min_truth` up."""
     rows = graph.read(statement("knowledge/photo_counts"), min_truth=min_truth)
     return {row["concept"]: row["photos"] for row in rows}

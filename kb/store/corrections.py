@@ -31,6 +31,11 @@ def attach(tx: Transaction) -> None:
     run(tx, "corrections/attach")
 
 
+def any_corrections(tx: Transaction) -> bool:
+    """Whether the library holds any correction."""
+    return bool(run(tx, "corrections/any"))
+
+
 def inherit(tx: Transaction, ids: Sequence[str]) -> None:
     """Give new photos the corrections, and their undo, of those with the same image data."""
     run(tx, "corrections/inherit", ids=ids)

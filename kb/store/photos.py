@@ -68,7 +68,10 @@ class PhotoFacts:
 
 
 class StoredAnnotation(NamedTuple):
-    """`extent` is as `cypher.spatial` reads it. `links` counts its arcs to a concept."""
+    """An annotation as its node holds it.
+
+    `extent` is as `cypher.spatial` reads it. `links` counts its arcs to a concept.
+    """
 
     concept: str
     truth: float
@@ -96,7 +99,6 @@ def put_photos(tx: Transaction, photos: Sequence[NewPhoto]) -> None:
     if not photos:
         return
     run_rows(tx, "photos/put", [_row(photo) for photo in photos])
-    corrections.inherit(tx, [photo.id for photo in photos])
     meta.photos_changed(tx)
 
 
@@ -136,6 +138,7 @@ def _records(properties: Mapping[str, Any]) -> Records:
 
 
 def read_facts(tx: Transaction, ids: Sequence[str]) -> list[PhotoFacts]:
+    """The facts of those of the photos that the library has."""
     return [
         PhotoFacts(**photo, corrections=count) for photo, count in run(tx, "photos/facts", ids=ids)
     ]
@@ -162,6 +165,7 @@ def all_ids(graph: Graph) -> Iterator[str]:
 
 
 def count_photos(graph: Graph) -> int:
+    """How many photos the library has."""
     return int(graph.read(statement("photos/count"))[0]["photos"])
 
 
@@ -203,4 +207,5 @@ def with_pixels(graph: Graph, pixel_id: str) -> list[str]:
 
 
 def ids_by_path(graph: Graph) -> list[str]:
+    """The ids of the photos that have a file, in the order of their paths."""
     return [row[0] for row in graph.stream(statement("photos/ids_by_path"))]

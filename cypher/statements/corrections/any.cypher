@@ -1,0 +1,3 @@
+MATCH (correction:Petrilens:Correction)
+RETURN true AS found
+LIMIT 1
