@@ -20,7 +20,7 @@ def run(data: Path) -> Iterator[Figure]:
 
 def measure(library: Library, dataset: Path) -> Iterator[Figure]:
     """Yield the time and memory to annotate the photos into `library`, and to load them anew."""
-    annotating = watch(Shell(library.folder), "annotate", dataset)
+    annotating = watch(Shell(library.folder), "annotate", "--quick", dataset)
     memory = annotating.gigabytes
     yield Figure("Corel-5k, annotate: seconds", annotating.seconds)
     yield Figure(

@@ -55,20 +55,23 @@ class Embeddings(Source[Record]):
         # The numbers are small and do not repeat, and each block of them gets its own code.
         coder = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY, memLevel=5)
         arrays = (a for p in record.parts for a in (p.vector, p.basis, p.weights.T, p.colours.T))
-        body = coder.compress(b"".join(array.tobytes() for array in arrays)) + coder.flush()
+        numbers = b"".join(array.tobytes() for array in arrays)
+        # An only part's vector is the photo's, which is stored anyway.
+        body = coder.compress(numbers[DIMENSIONS:] if len(record.parts) == 1 else numbers)
         header = _HEADER.pack(len(record.parts), len(record.parts[0].basis), record.across)
         return dict.fromkeys(self.properties) | {
             "setting": "default",
             "model": MODEL,
             "vector": record.vector.tobytes(),
-            "patches": header + body,
+            "patches": header + body + coder.flush(),
         }
 
     def unpack(self, properties: Properties) -> Record:
         if not (packed := properties.get("patches")):
             return stored_regions(properties)
         count, rank, across = _HEADER.unpack_from(packed)
-        numbers = np.frombuffer(zlib.decompress(packed[_HEADER.size :]), np.int8)
+        first = properties["vector"] if count == 1 else b""
+        numbers = np.frombuffer(first + zlib.decompress(packed[_HEADER.size :]), np.int8)
         ends = np.cumsum([DIMENSIONS, rank * DIMENSIONS, rank * SIDE**2])
         parts = (
             PatchEmbeddings(

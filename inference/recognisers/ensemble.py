@@ -38,7 +38,7 @@ ZERO_SHOT_WEIGHT = 0.3
 
 MIN_PART_REGIONS = 4
 
-MAX_TOKENS, ALWAYS_KEPT = 22, 0.2
+MAX_TOKENS, ALWAYS_KEPT = 12, 0.2
 """Of the rare built-in concepts, a busy photo keeps only this many tokens, and any that reach this
 truth. Each is an annotation, and those are most of what a photo takes on disk."""
 
