@@ -113,16 +113,23 @@ class Recognisers:
         """
         detections = next((one.detections for one in evidence if one.detections), None)
         if any(one.embeddings for one in evidence):
-            evidence = [self._weighed(one, detections) for one in evidence if not one.detections]
+            # A file's keyword may rest on a weak token, so those of its kinds are all kept.
+            stated = np.array([place for one in evidence for place in one.stated], np.intp)
+            rare = np.setdiff1d(self._rare, self.hierarchy.kinds_of[stated].indices)
+            others = (one for one in evidence if not one.detections)
+            evidence = [self._weighed(one, detections, rare) for one in others]
         return combined(evidence, len(self.hierarchy.places))
 
-    def _weighed(self, evidence: Evidence, detections: Detections | None) -> Evidence:
+    def _weighed(
+        self, evidence: Evidence, detections: Detections | None, rare: Indices
+    ) -> Evidence:
+        """The embeddings' evidence, judged with the detections, less its weakest `rare` tokens."""
         if evidence.embeddings is None:
             return evidence
         if detections:
             evidence = self.objects.judged(evidence, detections, evidence.embeddings)
         tokens = evidence.tokens.highest()
-        weakest = self._rare[np.argsort(-tokens[self._rare], kind="stable")[MAX_TOKENS:]]
+        weakest = rare[np.argsort(-tokens[rare], kind="stable")[MAX_TOKENS:]]
         tokens[weakest[tokens[weakest] < ALWAYS_KEPT]] = 0
         return replace(evidence, tokens=evidence.tokens.moved_to(tokens))
 

@@ -82,3 +82,14 @@ def test_a_plain_wall_is_not_sky(judge):
 
     found, _ = judge(wall)
     assert "sky" not in found or found["sky"].truth < 0.5
+
+
+def test_a_busy_photo_drops_weak_tokens_but_not_one_that_a_keyword_rests_on(reasoner):
+    recognisers = reasoner.recognisers
+    seen = recognisers.from_embeddings(shared_encoder().embed_parts(data.astronaut()))
+    before, after = seen.tokens.highest(), recognisers.together([seen]).tokens.highest()
+    dropped = int((before - after).argmax())
+    assert after[dropped] == 0 and 0.05 < before[dropped] < 0.2
+    keyword = recognisers.from_statements({recognisers.hierarchy.places[dropped]: 0.05})
+    (result,) = reasoner.annotate([recognisers.together([seen, keyword])])
+    assert "file" in [one.source for one in result.annotations]
