@@ -112,7 +112,7 @@ class Workspace:
         return QueryParser(self._more_filters)
 
     def knowledge(self) -> Knowledge:
-        from petrilens.kb.store.knowledge import pull
+        from petrilens.kb.store.knowledge.reading import pull
 
         return self.graph.transact(pull)
 
@@ -139,7 +139,7 @@ class Workspace:
         meta.refuse_half_restored(state)
         if state.format == meta.FORMAT and state.builtin == self._builtin:
             return state
-        from petrilens.kb.store.builtin import install_builtin
+        from petrilens.kb.store.knowledge.builtin import install_builtin
 
         self.progress(_LOADING, 0, None)
         with self.lock("prepare"):

@@ -8,9 +8,9 @@ from petrilens.kb.knowledge import Concept, Knowledge
 from petrilens.kb.revisions import closed, reverted
 from petrilens.kb.store import journal, meta
 from petrilens.kb.store.corrections import Verdicts, put_corrections
-from petrilens.kb.store.differences import apply, difference
 from petrilens.kb.store.journal import Entry
-from petrilens.kb.store.knowledge import pull
+from petrilens.kb.store.knowledge.differences import apply, difference
+from petrilens.kb.store.knowledge.reading import pull
 from petrilens.kb.store.meta import ConflictError
 from petrilens.kb.store.transactions import Transaction
 from petrilens.reason.refresh import refresh

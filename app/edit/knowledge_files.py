@@ -5,8 +5,8 @@ from pathlib import Path
 
 from petrilens.edit.changes import change
 from petrilens.kb.knowledge import Concept, Knowledge
-from petrilens.kb.store.builtin import snapshot
-from petrilens.kb.store.knowledge_exports import key_of, put_state, read_state
+from petrilens.kb.store.knowledge.builtin import snapshot
+from petrilens.kb.store.knowledge.exports import key_of, put_state, read_state
 from petrilens.kb.store.transactions import Transaction
 from petrilens.loader.ontology.files import KnowledgeFile, write_knowledge
 from petrilens.loader.ontology.merge import is_editable

@@ -16,7 +16,7 @@ from petrilens.kb.revisions import in_range
 from petrilens.kb.store import meta, photos
 from petrilens.kb.store.annotations import Conclusion
 from petrilens.kb.store.corrections import example_vectors
-from petrilens.kb.store.knowledge import pull
+from petrilens.kb.store.knowledge.reading import pull
 from petrilens.kb.store.photos import Records, StoredAnnotation, StoredObject, StoredRegion
 from petrilens.kb.store.transactions import Transaction
 from petrilens.progress import Progress, silent

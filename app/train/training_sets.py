@@ -9,8 +9,8 @@ from petrilens.kb.knowledge import Knowledge, Training, training_origin
 from petrilens.kb.revisions import hand_over, with_training, without_training
 from petrilens.kb.store import meta
 from petrilens.kb.store.corrections import count_corrections
-from petrilens.kb.store.differences import apply
-from petrilens.kb.store.knowledge import pull
+from petrilens.kb.store.knowledge.differences import apply
+from petrilens.kb.store.knowledge.reading import pull
 from petrilens.kb.store.transactions import Transaction
 from petrilens.parallel.runner import Runner
 from petrilens.reason.refresh import refresh

@@ -11,7 +11,7 @@ from petrilens.files.identity import text_to_path
 from petrilens.files.lookup import locate, not_in_library
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import photos
-from petrilens.kb.store.knowledge import concept_kinds
+from petrilens.kb.store.knowledge.reading import concept_kinds
 from petrilens.kb.store.photos import PhotoFacts, Records, StoredPhoto
 from petrilens.kb.store.transactions import Transaction
 from petrilens.results import Photo, PhotoRef, ShownAnnotation, ShownObject, ShownRegion

@@ -13,8 +13,8 @@ from petrilens.errors import PetrilensError
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import meta
 from petrilens.kb.store.archive import Line, read_archive, tagged, write_archive
-from petrilens.kb.store.builtin import snapshot
-from petrilens.kb.store.knowledge import pull
+from petrilens.kb.store.knowledge.builtin import snapshot
+from petrilens.kb.store.knowledge.reading import pull
 from petrilens.kb.store.transactions import Transaction, column, run
 from petrilens.progress import Progress
 

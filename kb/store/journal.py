@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from petrilens.kb.knowledge import Knowledge
 from petrilens.kb.store import pruned
 from petrilens.kb.store.corrections import Verdicts, attach, follow_renames
-from petrilens.kb.store.packing import pack, unpack
+from petrilens.kb.store.knowledge.packing import pack, unpack
 from petrilens.kb.store.transactions import Transaction, run
 
 UNDO_DEPTH = 100

@@ -5,7 +5,7 @@ from repository import ROOT
 from petrilens.cypher.named import named_queries
 from petrilens.errors import PetrilensError
 from petrilens.kb.knowledge import Knowledge, Relation, Value
-from petrilens.kb.store.differences import apply
+from petrilens.kb.store.knowledge.differences import apply
 from petrilens.kb.store.meta import create
 from petrilens.loader.ontology.builtin import builtin_knowledge
 from petrilens.view.subgraph import subgraph

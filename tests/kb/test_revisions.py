@@ -2,7 +2,7 @@
 
 from petrilens.kb.knowledge import USER, Concept, Knowledge, Relation, Rule, Training
 from petrilens.kb.revisions import hand_over, in_range, merge_builtin, reverted, without_training
-from petrilens.kb.store.packing import pack, unpack
+from petrilens.kb.store.knowledge.packing import pack, unpack
 
 CAT, DOG, PET, YAK = (Concept(name, looks=(name,)) for name in ("cat", "dog", "pet", "yak"))
 BASE = Knowledge([CAT, DOG, PET, YAK, Relation("cat", "is_a", "pet")])

@@ -7,7 +7,7 @@ import requests
 
 from petrilens.admin.browser import browser_url
 from petrilens.kb.knowledge import Knowledge
-from petrilens.kb.store.differences import apply
+from petrilens.kb.store.knowledge.differences import apply
 from petrilens.kb.store.meta import create
 from petrilens.loader.ontology.builtin import builtin_knowledge
 

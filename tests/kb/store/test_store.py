@@ -16,9 +16,9 @@ from petrilens.kb.knowledge import (
     Value,
 )
 from petrilens.kb.store import meta
-from petrilens.kb.store.builtin import install_builtin
-from petrilens.kb.store.differences import apply
-from petrilens.kb.store.knowledge import pull
+from petrilens.kb.store.knowledge.builtin import install_builtin
+from petrilens.kb.store.knowledge.differences import apply
+from petrilens.kb.store.knowledge.reading import pull
 
 ODD = "it's `odd` {name}"
 SMALL = Knowledge(

@@ -4,7 +4,7 @@ import hashlib
 
 from petrilens.kb.knowledge import Knowledge
 from petrilens.kb.store import meta
-from petrilens.kb.store.packing import pack, unpack
+from petrilens.kb.store.knowledge.packing import pack, unpack
 from petrilens.kb.store.transactions import Transaction, column, run
 
 KEPT = 50

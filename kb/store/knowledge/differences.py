@@ -13,7 +13,7 @@ from petrilens.kb.knowledge import (
     Value,
 )
 from petrilens.kb.store.corrections import attach, follow_renames
-from petrilens.kb.store.knowledge import CONTRADICTS, arcs
+from petrilens.kb.store.knowledge.reading import CONTRADICTS, arcs
 from petrilens.kb.store.transactions import Transaction, run, run_rows
 
 

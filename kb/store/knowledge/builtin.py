@@ -4,9 +4,9 @@ from petrilens.kb.knowledge import Knowledge
 from petrilens.kb.revisions import merge_builtin
 from petrilens.kb.store import meta
 from petrilens.kb.store.corrections import count_corrections
-from petrilens.kb.store.differences import apply
-from petrilens.kb.store.knowledge import pull
-from petrilens.kb.store.packing import pack, unpack
+from petrilens.kb.store.knowledge.differences import apply
+from petrilens.kb.store.knowledge.packing import pack, unpack
+from petrilens.kb.store.knowledge.reading import pull
 from petrilens.kb.store.transactions import Transaction, column, run
 
 

@@ -1,0 +1,1 @@
+"""The knowledge in the graph: reading it, writing changes to it, and its remembered states."""
