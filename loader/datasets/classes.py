@@ -11,13 +11,16 @@ from petrilens.loader.datasets.text import fault, quoted, read_text
 MAX_CLASSES = 30_000
 MAX_WORD_LENGTH = 200
 
-CLASS_FILES = ("classes.txt", "class_names.txt", "labels.txt", "obj.names")
+CLASS_FILES = (
+    "classes.txt", "class_names.txt", "labels.txt", "obj.names", "classes.names", "_classes.txt",
+    "_darknet.labels",
+)  # fmt: skip
 
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     r"\ud800-\udfff\ufeff]"
 )
-_UNKNOWN = frozenset({"void", "ignore", "unlabeled", "unlabelled"})
+_UNKNOWN = frozenset({"void", "ignore", "unlabeled", "unlabelled", "no_label"})
 _NUMBERED = re.compile(r"(\d{1,9})(?:\s*[:,;=\t]|\.?\s)\s*(\S.*)")
 _HEADERS = frozenset({"class", "classes", "class name", "class names", "name", "names", "labels"})
 

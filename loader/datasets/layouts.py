@@ -1,29 +1,43 @@
 """Recognises a dataset's layout from its path, and reads it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from petrilens.errors import DatasetError
 from petrilens.folders import expand_home
 from petrilens.loader.datasets.classes import CLASS_FILES
+from petrilens.loader.datasets.config import YAML_SUFFIXES, Config
 from petrilens.loader.datasets.dataset import Dataset
-from petrilens.loader.datasets.formats import described, keywords
-from petrilens.loader.datasets.formats.class_folders import read_class_folders
+from petrilens.loader.datasets.formats import box_lists, described, keywords, label_studio
+from petrilens.loader.datasets.formats.class_folders import label_files, read_class_folders
 from petrilens.loader.datasets.formats.coco import is_coco, read_coco
+from petrilens.loader.datasets.formats.cvat import is_cvat, read_cvat
 from petrilens.loader.datasets.formats.indexed import find_indexed
 from petrilens.loader.datasets.formats.labelme import is_labelme, read_labelme
-from petrilens.loader.datasets.formats.voc import find_voc
-from petrilens.loader.datasets.formats.yolo import YAML_SUFFIXES, find_yolo
-from petrilens.loader.datasets.photos import child, entries, is_photo, walk
-from petrilens.loader.datasets.tables import TABLE_SUFFIXES, Table, find_table
-from petrilens.loader.datasets.text import fault, read_json, some
+from petrilens.loader.datasets.formats.voc import find_loose_voc, find_voc
+from petrilens.loader.datasets.formats.yolo import find_yolo
+from petrilens.loader.datasets.photos import child, entries, files_in, is_photo, walk
+from petrilens.loader.datasets.tables import TABLE_SUFFIXES, Row, Table, find_table
+from petrilens.loader.datasets.text import fault, read_json, read_text, read_xml, some
 
 _LAYOUTS = (
     "give a folder with images/, masks/ and classes.txt, one folder a class, a keywords or "
-    "descriptor table, or a COCO, Pascal VOC, LabelMe or YOLO dataset"
+    "descriptor table, or a COCO, Pascal VOC, YOLO, LabelMe, CVAT or Label Studio export"
 )
+_TABLES: tuple[tuple[Callable[[Row], bool], Callable[[Table], Dataset | None]], ...] = (
+    (described.is_header, described.read_described),
+    (label_studio.is_header, label_studio.read_table),
+    (keywords.is_header, keywords.read_keywords),
+    (keywords.is_first_photo, keywords.read_keywords),
+    (box_lists.is_retinanet_row, box_lists.read_retinanet),
+    (keywords.is_tick_header, keywords.read_ticks),
+)
+"""The test of a table's first row, and that table's reader."""
+_FOLDER_FILES = (*CLASS_FILES, "obj.data", "_classes.csv", "_annotations.txt", "label_colors.txt")
+"""Files that stand for their whole folder."""
 _SPLIT_NAMES = ("train", "training", "test", "testing", "val", "valid", "validation")
 _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 
@@ -39,7 +53,9 @@ def read_dataset(path: Path) -> Dataset:
         where = Path(error.filename or path)
         raise fault(where, f"cannot be read ({error.strerror}); check the path") from None
     if dataset is None:
-        raise fault(path, f"is no dataset that petrilens knows; {_LAYOUTS}")
+        unread = label_files(path) if path.is_dir() else []
+        named = f" (not understood: {some(unread)})" if unread else ""
+        raise fault(path, f"is no dataset that petrilens knows{named}; {_LAYOUTS}")
     if not dataset.described and not any(sample.words for sample in dataset.samples):
         raise fault(path, "has no labelled photo; label at least one")
     if dataset.name.lower() in _SPLIT_NAMES:
@@ -57,16 +73,19 @@ def _from_file(path: Path) -> Dataset | None:
         raise fault(path, "is empty; save or export it again")
     if suffix == ".json":
         return _from_json(path)
+    if suffix == ".xml":
+        return _from_xml(path) or find_loose_voc(path.parent)
     if suffix in YAML_SUFFIXES:
-        return find_yolo(path.parent, path)
-    if path.name.lower() in CLASS_FILES and (dataset := _from_known_folders(path.parent)):
+        config = Config.read(path)
+        return find_indexed(path.parent, config) or find_yolo(path.parent, config)
+    if path.name.lower() in _FOLDER_FILES and (dataset := _from_known_folders(path.parent)):
         return dataset
     if sets := [folder for folder in path.parents[:2] if folder.name == "ImageSets"]:
         return find_voc(sets[0].parent, path)
     if is_photo(path) or not path.is_file():
         return None
-    if table := _table(path):
-        return _from_table(table)
+    if dataset := _from_table(path):
+        return dataset
     columns = "`file` and `keywords`, or `photo`, `label` and the 16 descriptors"
     raise fault(path, f"has no header row that petrilens knows; name its columns {columns}")
 
@@ -77,23 +96,33 @@ def _from_json(path: Path) -> Dataset:
         return read_coco(path, document)
     if is_labelme(document):
         return read_labelme(path.parent, [path])
+    if dataset := _from_records(path, document):
+        return dataset
     keys = '"images", "annotations" and "categories" (COCO), or "shapes" (LabelMe)'
     raise fault(path, f"holds no labels; its top level needs {keys}")
 
 
-def _table(path: Path) -> Table | None:
-    tests = (described.is_header, keywords.is_header, keywords.is_first_photo)
-    return next(filter(None, (find_table(path, test) for test in tests)), None)
+def _from_records(path: Path, document: Any) -> Dataset | None:
+    """The dataset in a JSON document that is a list of photos, if it is one."""
+    if label_studio.is_label_studio(document):
+        return label_studio.read_label_studio(path, document)
+    return box_lists.read_create_ml(path, document) if box_lists.is_create_ml(document) else None
 
 
-def _from_table(table: Table) -> Dataset:
-    if described.is_header(table.first):
-        return described.read_described(table)
-    return keywords.read_keywords(table)
+def _from_xml(path: Path) -> Dataset | None:
+    return read_cvat(path, root) if is_cvat(root := read_xml(path)) else None
+
+
+def _from_table(path: Path) -> Dataset | None:
+    for begins, read in _TABLES:
+        if table := find_table(path, begins):
+            return read(table)
+    return None
 
 
 def _from_known_folders(folder: Path) -> Dataset | None:
-    return find_voc(folder) or find_indexed(folder) or find_yolo(folder)
+    finders = (find_voc, find_indexed, find_yolo, box_lists.find_keras, box_lists.find_dota)
+    return next(filter(None, (find(folder) for find in finders)), None)
 
 
 def _from_folder(folder: Path) -> Dataset | None:
@@ -102,13 +131,30 @@ def _from_folder(folder: Path) -> Dataset | None:
         or _find_coco(folder)
         or _find_table(folder)
         or _find_labelme(folder)
+        or _one_of(folder, (".json",), lambda path: _from_records(path, read_json(path)))
+        or _one_of(folder, (".xml",), _from_xml)
+        or find_loose_voc(folder)
+        or _from_only_split(folder)
         or read_class_folders(folder)
     )
 
 
-def _files(folder: Path | None, suffixes: Sequence[str]) -> list[Path]:
-    held = entries(folder) if folder and folder.is_dir() else []
-    return [path for path in held if path.suffix.lower() in suffixes and path.is_file()]
+def _from_only_split(folder: Path) -> Dataset | None:
+    """The dataset in `train/`, where that is all that was exported."""
+    match [path for path in entries(folder) if path.is_dir()]:
+        case [split] if split.name.lower() in _SPLIT_NAMES:
+            return (dataset := _from_folder(split)) and replace(dataset, name=folder.name)
+    return None
+
+
+def _one_of(
+    folder: Path, suffixes: tuple[str, ...], read: Callable[[Path], Dataset | None]
+) -> Dataset | None:
+    """The dataset in the one file of a folder in which `read` finds any."""
+    found = {path: dataset for path in files_in(folder, *suffixes) if (dataset := read(path))}
+    if len(found) > 1:
+        raise fault(folder, f"holds several tables or exports; name one of {some(list(found))}")
+    return next(iter(found.values()), None)
 
 
 def _find_coco(folder: Path) -> Dataset | None:
@@ -117,7 +163,7 @@ def _find_coco(folder: Path) -> Dataset | None:
     Of several files on the same photos the fullest is read. Splits are never merged.
     """
     found: dict[Path, Dataset] = {}
-    for path in _files(folder, [".json"]) + _files(child(folder, "annotations"), [".json"]):
+    for path in files_in(folder, ".json") + files_in(child(folder, "annotations"), ".json"):
         if is_labelme(document := read_json(path)):
             return None
         if is_coco(document):
@@ -133,21 +179,20 @@ def _find_coco(folder: Path) -> Dataset | None:
 
 def _find_table(folder: Path) -> Dataset | None:
     """The dataset in the folder's one table, if it has any."""
-    tables = []
-    for path in _files(folder, TABLE_SUFFIXES):
-        try:
-            if table := _table(path):
-                tables.append(table)
-        except DatasetError:
-            if path.suffix.lower() != ".txt":  # A read-me in another encoding is no fault.
-                raise
-    if len(tables) > 1:
-        raise fault(folder, f"holds several tables; name one of {some([t.path for t in tables])}")
-    if tables:
-        return _from_table(tables[0])
+    if dataset := _one_of(folder, TABLE_SUFFIXES, _from_possible_table):
+        return dataset
     # The file's own error says more than "no dataset" would.
     named = child(folder, "keywords.csv", "keywords.tsv", "keywords.xlsx")
     return _from_file(named) if named else None
+
+
+def _from_possible_table(path: Path) -> Dataset | None:
+    if path.suffix.lower() == ".txt":
+        try:
+            read_text(path)
+        except DatasetError:
+            return None  # A read-me in another encoding is no fault.
+    return _from_table(path)
 
 
 def _find_labelme(folder: Path) -> Dataset | None:

@@ -1,4 +1,4 @@
-"""Outlined objects, as COCO, LabelMe and YOLO give them, and the masks that they make."""
+"""Outlined objects, as labelling tools give them, and the masks that they make."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pycocotools import mask as coco_mask
 
-from petrilens.loader.datasets.dataset import VOID, Mask, Sample
+from petrilens.loader.datasets.classes import real_classes
+from petrilens.loader.datasets.dataset import VOID, Dataset, Mask, Sample
 from petrilens.loader.datasets.rasters import check_size, quarter_turn, upright
 
 type Cover = NDArray[np.bool_]
@@ -35,6 +36,22 @@ class Polygon:
         if not (np.abs(points / (width, height) - 0.5) <= 2.5).all():
             raise ValueError(f"its outline lies far outside the {width}×{height} photo")
         return cls(points.astype(np.float32))
+
+    @classmethod
+    def box(cls, left: float, top: float, right: float, bottom: float) -> Polygon:
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        return cls(np.array(corners, np.float32))
+
+    @classmethod
+    def ellipse(cls, x: float, y: float, across: float, down: float) -> Polygon:
+        """The ellipse with this centre and these two radii."""
+        turn = np.linspace(0, 2 * np.pi, 90, endpoint=False)
+        return cls(np.column_stack([x + across * np.cos(turn), y + down * np.sin(turn)]))
+
+    def turned(self, degrees: float, x: float, y: float) -> Polygon:
+        """The polygon turned clockwise about a point."""
+        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        return Polygon((self.points - (x, y)) @ np.array([[cos, sin], [-sin, cos]]) + (x, y))
 
     def window(self, width: int, height: int) -> Window:
         """The pixels that it covers within a photo of this size."""
@@ -81,10 +98,18 @@ type Shape = Polygon | Runs
 
 @dataclass(frozen=True)
 class Labelled:
-    """One object. With no shapes, as for a box or a point, it gives its word alone."""
+    """One object. A `box` stands in for `shapes` in a dataset where others are outlined.
+
+    With neither, as for a point, it gives its word alone.
+    """
 
     word: str
     shapes: tuple[Shape, ...] = ()
+    box: Polygon | None = None
+
+    @property
+    def drawn(self) -> tuple[Shape, ...]:
+        return self.shapes or ((self.box,) if self.box else ())
 
 
 @dataclass(frozen=True)
@@ -140,7 +165,7 @@ def largest_first(objects: Iterable[Labelled]) -> list[Labelled]:
 
     With the largest at the back, a tie is drawn over the person who wears it.
     """
-    return sorted(objects, key=lambda item: -math.fsum(map(_area, item.shapes)))
+    return sorted(objects, key=lambda item: -math.fsum(map(_area, item.drawn)))
 
 
 def _area(shape: Shape) -> float:
@@ -150,10 +175,16 @@ def _area(shape: Shape) -> float:
     return abs(float(x[:-1] @ y[1:] - y[:-1] @ x[1:] + (x[-1:] @ y[:1] - y[-1:] @ x[:1]))) / 2
 
 
+def dataset_of(photos: Sequence[Outlined], folder: Path, layout: str) -> Dataset:
+    """The dataset in `folder` whose classes are the words on these photos."""
+    classes = real_classes(sorted({item.word for p in photos for item in p.objects}), folder)
+    return Dataset(folder.name, layout, classes, samples_of(photos, classes), partial=True)
+
+
 def samples_of(photos: Sequence[Outlined], classes: Sequence[str]) -> tuple[Sample, ...]:
     """A sample for each photo, in the order of their paths.
 
-    A photo with no object gets an empty mask, and one with only boxes gets none.
+    A photo with no object gets an empty mask. Where nothing is outlined, none gets a mask.
     """
     index = {name: i for i, name in enumerate(classes)}
     outlines = any(item.shapes for photo in photos for item in photo.objects)
@@ -164,7 +195,7 @@ def samples_of(photos: Sequence[Outlined], classes: Sequence[str]) -> tuple[Samp
 def _sample(photo: Outlined, index: Mapping[str, int], outlines: bool) -> Sample:
     words = frozenset(item.word for item in photo.objects if item.word in index)
     shapes = tuple(
-        (index.get(item.word, VOID), shape) for item in photo.objects for shape in item.shapes
+        (index.get(item.word, VOID), shape) for item in photo.objects for shape in item.drawn
     )
     if not outlines or (words and not shapes):
         return Sample(photo.photo, words)

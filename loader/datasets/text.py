@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from lxml import etree
+
 from petrilens.errors import DatasetError
 
 MAX_FILE_BYTES = 2**30
@@ -32,8 +34,7 @@ def some(names: Sequence[object], most: int = 3) -> str:
 def read_text(path: Path) -> str:
     """The content of a UTF-8 file, or a `DatasetError` that says why there is none."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise fault(path, f"is over {MAX_FILE_BYTES >> 20} MB; split it")
+        _check_size(path)
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise fault(path, "is not UTF-8 text; save it as UTF-8") from None
@@ -53,3 +54,17 @@ def read_json(path: Path) -> Any:
         raise fault(path, problem, error.lineno) from None
     except RecursionError, ValueError:
         raise fault(path, "has nesting or numbers that no annotation file has") from None
+
+
+def read_xml(path: Path) -> etree._Element:
+    """The root of an XML file. Entities are not resolved."""
+    _check_size(path)
+    try:
+        return etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError as error:
+        raise fault(path, "is not valid XML; correct it there", error.lineno) from None
+
+
+def _check_size(path: Path) -> None:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise fault(path, f"is over {MAX_FILE_BYTES >> 20} MB; split it")

@@ -136,8 +136,21 @@ def _instances(
     for where, record in records:
         with inside(path, where):
             shapes = _shapes(record.get("segmentation") or [], image, path)
-            objects.append(Labelled(_category(record, names), shapes))
+            objects.append(Labelled(_category(record, names), shapes, _box(record, image)))
     return Outlined(image.photo, path, image.width, image.height, largest_first(objects))
+
+
+def _box(record: Record, image: _Image) -> Polygon | None:
+    """The `bbox` of an annotation that has no outline."""
+    match record.get("bbox"):
+        case [
+            int() | float() as x,
+            int() | float() as y,
+            int() | float() as w,
+            int() | float() as h,
+        ] if not record.get("segmentation"):
+            return Polygon.of(Polygon.box(x, y, x + w, y + h).points, image.width, image.height)
+    return None
 
 
 def _shapes(segmentation: object, image: _Image, path: Path) -> tuple[Shape, ...]:
@@ -184,7 +197,8 @@ def _panoptic(
         segments = get(record, "segments_info", list)
         words = {get(segment, "id", int): _category(segment, names) for segment in segments}
         name = get(record, "file_name", str)
-        files = (folder / name for folder in (path.with_suffix(""), path.parent))
+        folders = (path.with_suffix(""), path.parent, path.parent / "masks")
+        files = (folder / name.replace("\\", "/") for folder in folders)
         if (file := next((f for f in files if f.is_file() and f != image.photo), None)) is None:
             raise ValueError(f"its mask {quoted(name)} is not in {path.with_suffix('')}")
     indices = {0: VOID} | {segment: index.get(name, VOID) for segment, name in words.items()}

@@ -1,95 +1,86 @@
-"""Photos with index masks: `images/`, `masks/` and `classes.txt`."""
+"""Photos with a mask each, whose values or colours a legend explains."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from petrilens.loader.datasets.classes import (
-    CLASS_FILES,
-    is_background,
-    read_class_lines,
-    real_classes,
+from petrilens.loader.datasets.config import Config, photo_folders
+from petrilens.loader.datasets.dataset import Dataset, Sample
+from petrilens.loader.datasets.legends import Legend, find_legend, pixel_table
+from petrilens.loader.datasets.photos import (
+    SPLITS,
+    child,
+    entries,
+    masked_keys,
+    mirror,
+    photos_in,
+    stem_key,
 )
-from petrilens.loader.datasets.dataset import VOID, Dataset, Mask, Sample
-from petrilens.loader.datasets.photos import child, photos_in, stem_key
-from petrilens.loader.datasets.rasters import quarter_turn, read_values, upright
+from petrilens.loader.datasets.rasters import quarter_turn
 from petrilens.loader.datasets.text import fault, some
 
-_UNLISTED = -2
-_GREY = 0x010101
-_MASK_ENDINGS = ("_mask", "-mask", "_label", "_seg")
 
-
-@dataclass(frozen=True, eq=False)
-class Legend:
-    """What a mask's values mean: each one's index in `classes`, and the value of each colour."""
-
-    source: Path
-    classes: tuple[str, ...]
-    indices: Mask
-    colours: Mapping[int, int] = field(default_factory=dict)
-
-    @classmethod
-    def of(
-        cls, names: Sequence[str], source: Path, colours: Mapping[int, int] | None = None
-    ) -> Legend:
-        """The legend in which value i means `names[i]`. Unless named, 255 and 65535 are void."""
-        classes = real_classes(names, source)
-        index = {name: i for i, name in enumerate(classes)}
-        indices = np.full(max(65_536, len(names)), _UNLISTED, np.int16)
-        indices[[255, 65_535]] = VOID
-        indices[: len(names)] = [index.get(name, VOID) for name in names]
-        return cls(source, classes, indices, colours or {})
-
-    def read(self, path: Path, orientation: int = 1) -> Mask:
-        """The upright mask (height, width) in a file, as indices into `classes`."""
-        values, coloured = read_values(path)
-        if coloured:
-            seen, where = np.unique(values, return_inverse=True)
-            values = np.array(self._values_of(seen.tolist(), path))[where].reshape(values.shape)
-        mask = self.indices.take(values, mode="clip")
-        if (unlisted := (mask == _UNLISTED) | (values < 0) | (values > 65_535)).any():
-            y, x = np.unravel_index(unlisted.argmax(), mask.shape)
-            problem = f"value {values[y, x]} at pixel ({x}, {y}) has no line in {self.source.name}"
-            raise fault(path, f"{problem}, whose first line is 0; add it, or use 255 for void")
-        return upright(mask, orientation)
-
-    def _values_of(self, colours: list[int], path: Path) -> list[int]:
-        if all(colour in self.colours for colour in colours):
-            return [self.colours[colour] for colour in colours]
-        if all(colour % _GREY == 0 for colour in colours):
-            return [colour // _GREY for colour in colours]
-        raise fault(path, "holds colours, not class numbers; save it as a grey or palette PNG")
-
-
-def find_indexed(folder: Path) -> Dataset | None:
-    """The dataset in a folder, or None if it lacks `images/` or `masks/`."""
-    images, masks = child(folder, "images"), child(folder, "masks")
-    if images is None or masks is None:
+def find_indexed(folder: Path, config: Config | None = None) -> Dataset | None:
+    """The dataset in a folder, or None if it has no masks."""
+    if legend := pixel_table(folder):
+        return _dataset(folder, [(folder, folder)], legend)
+    if child(folder, "label_colors.txt") and (pairs := _camvid_folders(folder)):
+        return _dataset(folder, pairs, find_legend(folder))
+    # A split's folder leaves the config to the whole dataset.
+    above = [p.parent for p in (folder, folder.parent) if p.name.lower() in ("images", *SPLITS)]
+    config = config or next(filter(None, map(Config.find, [folder, *above])), None)
+    name = config.masks_folder if config else "masks"
+    pairs = [
+        (images, masks)
+        for images in photo_folders(folder, config)
+        if (masks := mirror(images, name, folder)) and (config or masks.parent == folder)
+    ]
+    if not pairs:
         return None
+    legend = find_legend(folder)
+    if config and (not legend or config.settings.get("masks_dir")):
+        legend = Legend.of(config.mask_names(), config.path)
     # Splits often share one list, a folder up.
-    if not (class_file := child(folder, *CLASS_FILES) or child(folder.parent, "classes.txt")):
+    if not legend and child(folder.parent, "classes.txt"):
+        legend = find_legend(folder.parent)
+    return _dataset(folder, pairs, legend)
+
+
+def _camvid_folders(folder: Path) -> list[tuple[Path, Path]]:
+    """Each folder of photos with its masks: `train` has `trainannot`."""
+    pairs = ((path, path.with_name(f"{path.name}annot")) for path in entries(folder))
+    return [(images, masks) for images, masks in pairs if masks.is_dir()]
+
+
+def _dataset(folder: Path, folders: Sequence[tuple[Path, Path]], legend: Legend | None) -> Dataset:
+    if legend is None:
         raise fault(folder, "has masks but no classes.txt; write one class a line, from value 0")
-    names = read_class_lines(class_file)
-    legend = Legend.of(names, class_file)
-    pairs, notes = pair_up(images, masks)
-    samples = tuple(masked_sample(photo, mask, legend) for photo, mask in pairs)
-    objects_only = any(map(is_background, names))
-    return Dataset(folder.name, "masks", legend.classes, samples, partial=objects_only, notes=notes)
+    found = [pair_up(images, masks) for images, masks in folders]
+    samples = tuple(masked_sample(*pair, legend) for pairs, _ in found for pair in pairs)
+    notes = tuple(note for _, left_out in found for note in left_out)
+    if folders[1:]:
+        notes += (f"all splits are read as one: {some([images for images, _ in folders])}",)
+    name = folder.parent.parent.name if folder.parent.name.lower() == "images" else folder.name
+    return Dataset(
+        name, "masks", legend.classes, samples, partial=legend.has_background, notes=notes
+    )
 
 
 def pair_up(images: Path, masks: Path) -> tuple[list[tuple[Path, Path]], tuple[str, ...]]:
     """Each mask with the photo of the same name, and a note on the photos that have none."""
+    photo_files, mask_files = photos_in(images), photos_in(masks)
+    if images == masks:
+        mask_files = [path for path in mask_files if masked_keys(stem_key(path, masks))]
+        photo_files = sorted({*photo_files} - {*mask_files})
     photos: dict[str, list[Path]] = {}
-    for photo in photos_in(images):
+    for photo in photo_files:
         photos.setdefault(stem_key(photo, images), []).append(photo)
     pairs: dict[Path, Path] = {}
-    for mask in photos_in(masks):
+    for mask in mask_files:
         key = stem_key(mask, masks)
-        keys = [key, *(key.removesuffix(ending) for ending in _MASK_ENDINGS), key.rsplit(".", 1)[0]]
+        keys = [key, *masked_keys(key), key.rsplit(".", 1)[0]]
         found = next((photos[key] for key in keys if key in photos), [])
         if not found:
             raise fault(mask, f"has no photo of that name in {images}; add it or remove the mask")

@@ -8,10 +8,12 @@ from pathlib import Path
 from petrilens.loader.datasets.classes import classes_and_samples, clean_word
 from petrilens.loader.datasets.dataset import Dataset
 from petrilens.loader.datasets.photos import PhotoFinder, is_photo
+from petrilens.loader.datasets.records import whole
 from petrilens.loader.datasets.tables import NO_VALUE, PHOTO_COLUMNS, Row, Table, column, headings
 from petrilens.loader.datasets.text import fault, quoted
 
 _WORD_COLUMN = re.compile(r"(key_?words?|words?|tags?|labels?|class(es)?|categor(y|ies))(_?\d+)?")
+_TICKS = {"1": True, "true": True, "x": True, "0": False, "false": False, "": False}
 _BETWEEN_WORDS = re.compile(r"[|;,\t\n]")
 
 
@@ -26,6 +28,27 @@ def is_first_photo(row: Row) -> bool:
     words = [cell for cell in row.cells[1:] if cell]
     numbers = any(not any(map(str.isalpha, cell)) for cell in words)
     return row.line == 1 and is_photo(Path(row[0])) and bool(words) and not numbers
+
+
+def is_tick_header(row: Row) -> bool:
+    """Whether the row may head a table with a column of photos and then one for each class."""
+    names = headings(row)
+    return names[0] in PHOTO_COLUMNS and any(names[1:])
+
+
+def read_ticks(table: Table) -> Dataset | None:
+    """The dataset in a table with a column for each class, or None if a cell is no 0 or 1."""
+    rows = list(table.rest)
+    columns = {i: clean_word(name) for i, name in enumerate(table.first.cells) if i and name}
+    ticks = [{i: _TICKS.get(whole(row[i]).lower()) for i in columns} for row in rows]
+    if not rows or any(None in row.values() for row in ticks):
+        return None
+    finder = PhotoFinder(table.path.parent)
+    labelled: dict[Path, set[str]] = {}
+    for row, ticked in zip(rows, ticks, strict=True):
+        words = labelled.setdefault(finder.require(row[0], table.path, row.line), set())
+        words.update(name for i, name in columns.items() if ticked[i])
+    return Dataset(table.path.parent.name, "keywords", *classes_and_samples(labelled, table.path))
 
 
 def read_keywords(table: Table) -> Dataset:

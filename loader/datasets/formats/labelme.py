@@ -1,4 +1,4 @@
-"""LabelMe: one JSON file of shapes for each photo."""
+"""LabelMe and X-AnyLabeling: one JSON file of shapes for each photo."""
 
 import base64
 import hashlib
@@ -11,16 +11,16 @@ import numpy as np
 from PIL import Image
 
 from petrilens.folders import cache_folder
-from petrilens.loader.datasets.classes import clean_word, real_classes
+from petrilens.loader.datasets.classes import clean_word
 from petrilens.loader.datasets.dataset import Dataset
-from petrilens.loader.datasets.outlines import Labelled, Outlined, Polygon, Runs, Shape, samples_of
+from petrilens.loader.datasets.outlines import Labelled, Outlined, Polygon, Runs, Shape, dataset_of
 from petrilens.loader.datasets.photos import PhotoFinder
 from petrilens.loader.datasets.rasters import decode, frame
 from petrilens.loader.datasets.records import get, inside, length, word
 from petrilens.loader.datasets.text import fault, quoted, read_json
 
-_WITHOUT_AREA = ("point", "points", "line", "linestrip")
-_TURN = np.linspace(0, 2 * np.pi, 90, endpoint=False)
+_WITHOUT_AREA = ("point", "points", "line", "linestrip", "cuboid")
+_OUTLINES = ("polygon", "oriented_rectangle", "rotation", "quadrilateral")
 
 
 def is_labelme(document: object) -> bool:
@@ -36,10 +36,7 @@ def read_labelme(folder: Path, files: Iterable[Path]) -> Dataset:
             photo = _outlined(path, document, finder)
             if (first := photos.setdefault(photo.photo, photo)) is not photo:
                 raise fault(path, f"labels the same photo as {first.source}; keep one")
-    words = {item.word for photo in photos.values() for item in photo.objects}
-    classes = real_classes(sorted(words), folder)
-    samples = samples_of(list(photos.values()), classes)
-    return Dataset(folder.name, "LabelMe", classes, samples, partial=True)
+    return dataset_of(list(photos.values()), folder, "LabelMe")
 
 
 def _outlined(path: Path, document: dict[str, Any], finder: PhotoFinder) -> Outlined:
@@ -87,11 +84,10 @@ def _shapes(record: dict[str, Any], width: int, height: int, path: Path) -> tupl
     if len(points) < 2:
         raise ValueError(f"a {quoted(kind)} needs at least two points")
     if kind == "rectangle":
-        (x0, y0), (x1, y1) = points.min(0), points.max(0)
-        return (Polygon(np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)])),)
+        return (Polygon.box(*points.min(0), *points.max(0)),)
     if kind == "circle":
-        radius = np.linalg.norm(points[1] - points[0])
-        return (Polygon(points[0] + radius * np.column_stack([np.cos(_TURN), np.sin(_TURN)])),)
+        (x, y), radius = points[0], float(np.linalg.norm(points[1] - points[0]))
+        return (Polygon.ellipse(x, y, radius, radius),)
     if kind == "mask":
         try:
             data = io.BytesIO(base64.b64decode(get(record, "mask", str)))
@@ -99,6 +95,6 @@ def _shapes(record: dict[str, Any], width: int, height: int, path: Path) -> tupl
                 return (Runs.of(decode(image, path) > 0, *points[0].astype(int).tolist()),)
         except OSError, SyntaxError, Image.DecompressionBombError:
             raise ValueError("its mask is not a PNG image") from None
-    if kind not in ("polygon", "oriented_rectangle", "rotation"):
+    if kind not in _OUTLINES:
         raise ValueError(f"the shape_type {quoted(kind)} is unknown")
     return (Polygon(points),)

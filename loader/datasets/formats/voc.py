@@ -3,20 +3,15 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from lxml import etree
-
 from petrilens.loader.datasets.classes import (
-    CLASS_FILES,
-    by_value,
     classes_and_samples,
     clean_word,
-    read_class_lines,
 )
 from petrilens.loader.datasets.dataset import Dataset
-from petrilens.loader.datasets.formats.indexed import Legend, masked_sample, pair_up
-from petrilens.loader.datasets.photos import PhotoFinder, child, walk
-from petrilens.loader.datasets.records import inside, word
-from petrilens.loader.datasets.text import fault, quoted, read_json, read_text
+from petrilens.loader.datasets.formats.indexed import masked_sample, pair_up
+from petrilens.loader.datasets.legends import Legend, find_legend
+from petrilens.loader.datasets.photos import PhotoFinder, child, files_in, photo_folder, walk
+from petrilens.loader.datasets.text import fault, quoted, read_text, read_xml
 
 VOC_CLASSES = (
     "background", "aeroplane", "bicycle", "bird", "boat", "bottle", "bus", "car", "cat", "chair",
@@ -27,15 +22,23 @@ VOC_CLASSES = (
 
 def find_voc(folder: Path, image_set: Path | None = None) -> Dataset | None:
     """The dataset in a folder; with a list from `ImageSets/`, only the photos in it."""
-    images = child(folder, "JPEGImages", "images")
     masks, boxes = child(folder, "SegmentationClass"), child(folder, "Annotations")
-    if images is None:
+    if not (images := (masks or boxes) and photo_folder(folder)):
         return None
     chosen = _chosen(image_set, images) if image_set else None
     if masks:
         return _from_masks(folder, images, masks, chosen)
     files = [path for path in walk(boxes) if path.suffix.lower() == ".xml"] if boxes else []
     return _from_boxes(folder, images, files, chosen) if files else None
+
+
+def find_loose_voc(folder: Path) -> Dataset | None:
+    """The dataset in a folder whose XML files lie beside their photos, as LabelImg's do."""
+    holders = [folder, *filter(None, [photo_folder(folder)])]
+    files = [path for holder in dict.fromkeys(holders) for path in files_in(holder, ".xml")]
+    files = [path for path in files if path.is_relative_to(folder)]
+    files = [path for path in files if read_xml(path).tag == "annotation"]
+    return _from_boxes(folder, folder, files, None) if files else None
 
 
 def _chosen(image_set: Path, images: Path) -> set[Path]:
@@ -69,16 +72,8 @@ def _from_masks(
 
 def _legend(folder: Path) -> tuple[Legend, tuple[str, ...]]:
     """The meaning of the masks' values, and a note if it had to be assumed."""
-    if file := child(folder, "labelmap.txt"):
-        return _label_map(file), ()
-    if file := child(folder, *CLASS_FILES):
-        return Legend.of(read_class_lines(file), file), ()
-    if file := child(folder, "class_id_to_name.json"):
-        with inside(file, "the top level"):
-            if not isinstance(document := read_json(file), dict):
-                raise ValueError("it must give a name for each number")
-            names = {int(key): word(document, key) for key in document}
-        return Legend.of(by_value(names, file), file), ()
+    if legend := find_legend(folder):
+        return legend, ()
     note = "no classes.txt, so the masks are read as Pascal VOC's own 20 classes"
     colours = {_voc_colour(value): value for value in (*range(len(VOC_CLASSES)), 255)}
     return Legend.of(VOC_CLASSES, folder / "classes.txt", colours), (note,)
@@ -92,31 +87,14 @@ def _voc_colour(value: int) -> int:
     return sum((value >> bit & 1) << (8 * (bit % 3) + 7 - bit // 3) for bit in range(8))
 
 
-def _label_map(path: Path) -> Legend:
-    """The legend in CVAT's list, with lines such as `cat:64,0,0::`. Masks hold those colours."""
-    names: list[str] = []
-    colours: dict[int, int] = {}
-    for line, text in enumerate(read_text(path).split("\n"), 1):
-        if text.strip() and not text.startswith("#"):
-            name, _, rest = text.partition(":")
-            with inside(path, "this row", line):
-                if colour := rest.partition(":")[0].strip():
-                    rgb = bytes(int(channel) for channel in colour.split(","))
-                    colours[int.from_bytes(rgb, "little")] = len(names)
-            names.append(clean_word(name))
-    return Legend.of(names, path, colours)
-
-
 def _from_boxes(
     folder: Path, images: Path, files: list[Path], chosen: Collection[Path] | None
 ) -> Dataset:
     finder = PhotoFinder(images)
     labelled: dict[Path, set[str]] = {}
     for path in files:
-        try:
-            root = etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False))
-        except etree.XMLSyntaxError as error:
-            raise fault(path, "is not valid XML; correct it there", error.lineno) from None
+        if (root := read_xml(path)).tag != "annotation":
+            raise fault(path, "is no Pascal VOC file, whose root is <annotation>; remove it")
         photo = finder.find(path.stem, path) or finder.find(root.findtext("filename") or "", path)
         if photo is None:
             raise fault(path, f"has no photo of that name in {images}; add it or remove this")

@@ -9,6 +9,7 @@ import shutil
 import dataset_writers as writers
 import numpy as np
 import pytest
+import tool_exports as exports
 from dataset_writers import CLASSES, SCENE, write
 from PIL import Image
 
@@ -17,7 +18,15 @@ from petrilens.loader.datasets.dataset import VOID
 from petrilens.loader.datasets.layouts import read_dataset
 from petrilens.vision.io.decoding import read_picture
 
-every_layout = pytest.mark.parametrize("writer", writers.WITH_MASKS + writers.WORDS_ONLY)
+WITH_MASKS = writers.WITH_MASKS + exports.WITH_MASKS
+NOT_ONLY_OBJECTS = (
+    writers.masks, writers.keywords, writers.coco_panoptic, exports.ultralytics_masks,
+    exports.roboflow_ticks, exports.roboflow_tensorflow,
+)  # fmt: skip
+
+every_layout = pytest.mark.parametrize(
+    "writer", WITH_MASKS + writers.WORDS_ONLY + exports.WORDS_ONLY
+)
 
 
 def named(dataset, sample):
@@ -47,10 +56,8 @@ def test_every_layout_gives_the_same_dataset(tmp_path, writer, by_file):
         (name, set(objects)) for name, objects in SCENE.items()
     ]
     assert dataset.notes == ()
-    assert dataset.has_masks == (writer in writers.WITH_MASKS)
-    assert dataset.partial == (
-        writer not in (writers.masks, writers.keywords, writers.coco_panoptic)
-    )
+    assert dataset.has_masks == (writer in WITH_MASKS)
+    assert dataset.partial == (writer not in NOT_ONLY_OBJECTS)
     for sample in dataset.samples:
         assert sample.path.is_absolute() and sample.path.is_file()
         if dataset.has_masks:
@@ -67,6 +74,17 @@ def test_litter_is_ignored_and_nothing_is_written(tmp_path, writer):
     before = sorted(tmp_path.rglob("*"))
     assert len(read_dataset(tmp_path).samples) == len(SCENE)
     assert sorted(tmp_path.rglob("*")) == before
+
+
+@every_layout
+def test_files_as_windows_saves_them_give_the_same_words(tmp_path, writer):
+    writer(tmp_path)
+    for file in tmp_path.rglob("*"):
+        if file.is_file() and file.suffix not in (".jpg", ".png"):
+            file.write_text(file.read_text() + "\n", "utf-8-sig", newline="\r\n")
+    assert [sample.words for sample in read_dataset(tmp_path).samples] == [
+        *map(set, SCENE.values())
+    ]
 
 
 @every_layout
@@ -144,6 +162,70 @@ def test_one_folder_a_class(tmp_path):
     assert dataset.classes == ("polar bear", "train")
     words = sorted("".join(sample.words) for sample in dataset.samples)
     assert words == [""] * 3 + ["polar bear"] * 3 + ["train"] * 3
+
+
+@pytest.mark.parametrize(
+    ("folders", "file", "content"),
+    [
+        (["cats", "dogs"], "cats/a.txt", "0 0.5 0.5 0.1 0.1"),
+        (["cats", "dogs"], "dogs/a_mask.png", np.zeros((2, 2), "u1")),
+        (["default/image_2", "other"], "default/label_2/a.txt", "car 0 0 0 1 1 2 2"),
+        (["img1"], "gt/gt.txt", "1,1,5,5,9,9,1,1,1"),
+        (["images"], "annotations/default.json", '{"items": []}'),
+    ],
+)
+def test_labels_that_are_not_understood_are_named(tmp_path, folders, file, content):
+    for folder in folders:
+        writers.photos(tmp_path / folder)
+    write(tmp_path / file, content)
+    assert file in refusal(tmp_path)
+
+
+def test_other_files_among_class_folders_are_noted(tmp_path):
+    for folder in ("cats", "dogs", "no_label"):
+        writers.photos(tmp_path / "train" / folder)
+    write(tmp_path / "train/labels.json", {})
+    write(tmp_path / "train/README.txt", "Pets")
+    dataset = read_dataset(tmp_path)
+    assert dataset.classes == ("cats", "dogs")
+    assert dataset.notes == ("each folder is taken for a class; not read: labels.json",)
+
+
+@pytest.mark.parametrize("config", [None, "../images", "..\\pictures"])
+@pytest.mark.parametrize("writer", [writers.masks, writers.coco_panoptic, writers.yolo])
+def test_photos_may_lie_beside_the_dataset(tmp_path, writer, config):
+    file = writer(root := tmp_path / "set")
+    (root / "images").rename(tmp_path / (config or "../images")[3:])
+    if config and writer is writers.coco_panoptic:
+        edit(
+            file, lambda d: [i.update(file_name=f"{config}/{i['file_name']}") for i in d["images"]]
+        )
+        edit(file, lambda d: [i.update(file_name=f"../{i['file_name']}") for i in d["images"]])
+    elif config:
+        file.unlink()
+        names = ["void", *CLASSES] if writer is writers.masks else list(CLASSES)
+        file = write(root / "data.yaml", f"train: {config}\nnames: {names}")
+    for path in (root, file):
+        assert [s.words for s in read_dataset(path).samples] == [*map(set, SCENE.values())]
+
+
+def test_turned_shapes_turn_clockwise(tmp_path):
+    file = exports.cvat_xml(tmp_path)
+    ellipse = '<ellipse label="egg" cx="24" cy="16" rx="14" ry="3" rotation="45" z_order="1"/>'
+    write(file, file.read_text().replace("</image>", f"{ellipse}</image>", 1))
+    dataset = read_dataset(file)
+    assert (named(dataset, dataset.samples[0])[[23, 23], [31, 17]] == "egg").tolist() == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("case", ["cvat-yolo", "label-studio-coco", "roboflow-masks", "yolo-mixed"])
+def test_exports_of_the_same_four_photos(shared, case):
+    dataset = read_dataset(shared / "cases" / case)
+    assert dataset.classes == ("lion", "zebra")
+    assert [sample.words for sample in dataset.samples] == [{"lion"}] * 2 + [{"zebra"}] * 2
+    assert len({sample.mask is None for sample in dataset.samples}) == 1
 
 
 def test_splits_are_not_taken_for_classes_and_get_their_own_names(tmp_path):
