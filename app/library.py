@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from petrilens.kb.server.managed import ManagedServer
     from petrilens.kb.store.photos import PhotoFacts
     from petrilens.loader.scores import Evaluation
-    from petrilens.results import PhotoRef
+    from petrilens.results import Example, PhotoRef
     from petrilens.search.matches import Match, Results
     from petrilens.sources.contract import Source
     from petrilens.vision.sight import Pixels
@@ -201,7 +201,7 @@ class Library:
     def teach(
         self,
         concept: str,
-        photos: PhotoRef | Iterable[PhotoRef] = (),
+        photos: PhotoRef | Example | Iterable[PhotoRef | Example] = (),
         *,
         is_a: str | None = None,
         instance: bool = False,
@@ -211,23 +211,55 @@ class Library:
 
         return teach(self._space.prepared(), concept, _several(photos), is_a, instance)
 
-    def confirm(self, concept: str, photos: PhotoRef | Iterable[PhotoRef]) -> results.Changed:
+    def confirm(
+        self, concept: str, photos: PhotoRef | Example | Iterable[PhotoRef | Example]
+    ) -> results.Changed:
         """Say that the photos show the concept. They also become its examples."""
-        from petrilens.edit.teaching import correct
+        from petrilens.edit.corrections import correct
 
         return correct(self._space.prepared(), concept, _several(photos), True)
 
     def reject(self, concept: str, photos: PhotoRef | Iterable[PhotoRef]) -> results.Changed:
         """Say that the photos do not show the concept."""
-        from petrilens.edit.teaching import correct
+        from petrilens.edit.corrections import correct
 
         return correct(self._space.prepared(), concept, _several(photos), False)
 
-    def undo(self) -> results.Changed:
-        """Take back the last `teach`, `confirm`, `reject` or import."""
+    def unconfirm(self, concept: str, photos: PhotoRef | Iterable[PhotoRef]) -> results.Changed:
+        """Take back a confirmation or a rejection, so that the evidence decides again."""
+        from petrilens.edit.corrections import correct
+
+        return correct(self._space.prepared(), concept, _several(photos), None)
+
+    def uncertain(self, concept: str, *, limit: int = 10) -> list[Match]:
+        """The photos with no correction on which it is least sure of the concept, least first."""
+        from petrilens.edit.corrections import uncertain
+
+        return uncertain(self._space.ready(), concept, limit)
+
+    def undo(self, change: str | None = None) -> results.Changed:
+        """Take back the last change or, given a `Changed.id`, that change and no other."""
         from petrilens.edit.changes import undo
 
-        return undo(self._space.prepared())
+        return undo(self._space.prepared(), change)
+
+    def redo(self) -> results.Changed:
+        """Make the change again that `undo` last took back."""
+        from petrilens.edit.changes import redo
+
+        return redo(self._space.prepared())
+
+    def rename_concept(self, old: str, new: str) -> results.Changed:
+        """Give a concept another name. Its statements, examples and photos stay with it."""
+        from petrilens.edit.concepts import rename
+
+        return rename(self._space.prepared(), old, new)
+
+    def remove_concept(self, concept: str) -> results.Changed:
+        """Remove a concept with its statements and corrections. Its kinds go to its parents."""
+        from petrilens.edit.concepts import remove
+
+        return remove(self._space.prepared(), concept)
 
     # Knowledge
 

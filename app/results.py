@@ -120,11 +120,21 @@ type PhotoRef = str | Path | PhotoId
 
 
 @dataclass(frozen=True)
+class Example:
+    """The part of a photo that shows a concept: a `box` as x0, y0, x1, y1 in 0..1."""
+
+    photo: PhotoRef
+    box: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
 class Changed:
     """A change that was made or taken back.
 
     `added`, `changed` and `removed` count pieces of knowledge, `photos` the photos on which the
-    user's word changed, and `reinferred` those whose annotations changed as a result.
+    user's word changed, and `reinferred` those whose annotations changed as a result. `gained`
+    and `lost` are the ids of the other photos that crossed the cut-off for the concept. `undo`
+    takes the `id`.
     """
 
     action: str
@@ -134,6 +144,9 @@ class Changed:
     removed: int
     photos: int
     reinferred: int
+    id: str
+    gained: tuple[str, ...]
+    lost: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The commands under `kb`: `import`, `export`, `check`, `describe` and `relate`."""
+"""The commands under `kb`: `import`, `export`, `rename`, `remove`, `check` and more."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -54,6 +54,24 @@ def export(
         terminal.emit({"yaml": text})
     else:
         terminal.write_utf8(text)
+
+
+@command(commands)
+def rename(
+    terminal: Terminal,
+    old: ConceptArgument,
+    new: Annotated[str, typer.Argument(help="Its new name.")],
+) -> None:
+    """Give a concept another name."""
+    done = terminal.library.rename_concept(old, new)
+    terminal.emit(done, f"Renamed '{old}' to '{done.concept}'.")
+
+
+@command(commands)
+def remove(terminal: Terminal, concept: ConceptArgument) -> None:
+    """Remove a concept, with its statements and corrections."""
+    done = terminal.library.remove_concept(concept)
+    terminal.emit(done, f"Removed '{done.concept}'. {effect(done.reinferred)}")
 
 
 @command(commands)

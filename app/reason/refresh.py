@@ -1,6 +1,7 @@
 """Reasoning again from the stored records: about every photo, or those that a change can reach."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import batched
 
 from filelock import Timeout
@@ -52,8 +53,15 @@ def waiting(concept: str, corrections: int) -> str:
 
 def refresh(workspace: Workspace) -> int:
     """Infer again what Meta records as stale, and return how many photos changed."""
+    with refreshing(workspace) as run:
+        return run()
+
+
+@contextmanager
+def refreshing(workspace: Workspace) -> Iterator[Callable[[], int]]:
+    """Gives a function that refreshes, and meanwhile keeps other commands from doing so."""
     with workspace.lock("settle"):
-        return _refresh(workspace)
+        yield lambda: _refresh(workspace)
 
 
 def refresh_if_abandoned(workspace: Workspace) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from petrilens.edit.teaching import MAX_NAME_LENGTH
+from petrilens.edit.concepts import MAX_NAME_LENGTH
 from petrilens.errors import PetrilensError, UsageError
 from petrilens.kb.knowledge import Knowledge, Training, training_origin
 from petrilens.kb.revisions import hand_over, with_training, without_training

@@ -17,6 +17,7 @@ from petrilens.inference.recognisers.priors import spatial_priors
 from petrilens.inference.recognisers.prototypes import Prototypes
 from petrilens.inference.recognisers.tokens import TINY, Tokens, column, exponentials, log_odds
 from petrilens.kb.knowledge import BUILT_IN, Knowledge
+from petrilens.kb.names import Lexicon
 from petrilens.vision.sight import (
     PATCH_HEIGHTS,
     SIDE,
@@ -85,12 +86,14 @@ class ZeroShotRecogniser:
         self._class_is_stuff = is_plain[drawn]
         self._traits = [self._frequency_prior, is_plain]
         self._has_prompts = things.trees.sum(axis=0) > 0
-        labelled = np.array([name in calibration.offsets for name in hierarchy.places], bool)
+        find = Lexicon(hierarchy.concepts).find  # A renamed concept has its old name as a synonym.
+        fitted = {find(name): offset for name, offset in calibration.offsets.items()}
+        labelled = np.array([name in fitted for name in hierarchy.places], bool)
         kinds, classes = hierarchy.kinds.tocoo().coords
         limited = ~labelled[kinds] & labelled[classes] & self._has_prompts[classes]
         self._kinds, self._their_classes = kinds[limited], classes[limited]
         self.rare = ~labelled & np.array([c.origin == BUILT_IN for c in hierarchy.concepts], bool)
-        offsets = np.array([calibration.offsets.get(name, 0) for name in hierarchy.places])
+        offsets = np.array([fitted.get(name, 0) for name in hierarchy.places])
         self._offsets = offsets - self._scales.rarity * self.rare
 
     def similarities(self, embeddings: PatchEmbeddings) -> Similarities:

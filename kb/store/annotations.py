@@ -130,9 +130,10 @@ def _values(new: StoredAnnotation) -> dict[str, object]:
     return {"truth": new.truth, "source": new.source, "region": new.region, "extent": new.extent}
 
 
-def holders(graph: Graph, concepts: Collection[str]) -> set[str]:
-    """The photos that have an annotation of any of the concepts, however weak."""
-    return {row[0] for row in graph.stream(statement("annotations/holders"), concepts=[*concepts])}
+def holders(graph: Graph, concepts: Collection[str], min_truth: float = 0.0) -> set[str]:
+    """The photos that have an annotation of any of the concepts, from `min_truth` up."""
+    rows = graph.read(statement("annotations/holders"), concepts=[*concepts], min_truth=min_truth)
+    return set(rows[0]["ids"])
 
 
 def photo_counts(graph: Graph, min_truth: float) -> dict[str, int]:

@@ -5,20 +5,48 @@ renamed, and waits for one that is deleted.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from petrilens.kb.store.transactions import Transaction, column, run
 
-type Verdicts = Mapping[str, bool | None]
-"""For one concept, each photo's id: confirmed (True), rejected (False) or neither (None)."""
+
+@dataclass(frozen=True)
+class Verdict:
+    """The user's word on one photo: a concept `holds` or not, in the `box` x0, y0, x1, y1 if any.
+
+    The rest is measured when the word is given, and says what it teaches of other photos: the
+    concept's `token` without any examples, the cosine down to which they are in `reach`, and the
+    packed `features` of the box.
+    """
+
+    holds: bool
+    box: tuple[float, ...] | None = None
+    token: float | None = None
+    reach: float | None = None
+    features: bytes | None = None
+
+    @property
+    def word(self) -> tuple[bool, tuple[float, ...] | None]:
+        """The part that the user said."""
+        return self.holds, self.box
 
 
-def put_corrections(tx: Transaction, concept: str, verdicts: Verdicts) -> Verdicts:
-    """Store the verdicts, and return the earlier ones of the photos where they differ."""
+type Verdicts = Mapping[str, Verdict | None]
+"""For one concept, the verdict on each photo by its id. None takes the user's word back."""
+
+
+def _verdict(node: Mapping[str, Any]) -> Verdict:
+    box = tuple(node["box"]) if "box" in node else None
+    return Verdict(node["holds"], box, node.get("token"), node.get("reach"), node.get("features"))
+
+
+def news(tx: Transaction, concept: str, verdicts: Verdicts) -> Verdicts:
+    """Those of the verdicts that say something else than is stored."""
     follow_renames(tx)
-    rows = [{"photo": photo, "holds": holds} for photo, holds in verdicts.items()]
-    earlier = run(tx, "corrections/put", concept=concept, rows=rows)
-    attach(tx)
-    return {photo: held for photo, held in earlier if held != verdicts[photo]}
+    rows = run(tx, "corrections/read", concept=concept, ids=list(verdicts))
+    said = {photo: _verdict(node).word for photo, node in rows}
+    return {photo: new for photo, new in verdicts.items() if said.get(photo) != (new and new.word)}
 
 
 def follow_renames(tx: Transaction) -> None:

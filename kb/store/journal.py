@@ -1,60 +1,134 @@
-"""What `undo` needs to take the user's changes back, newest first."""
+"""The user's changes, newest first, with what `undo` and `redo` need to reverse them."""
 
-from dataclasses import dataclass, field
+import uuid
+from dataclasses import asdict, dataclass, field
 
 from petrilens.kb.knowledge import Knowledge
-from petrilens.kb.store import pruned
-from petrilens.kb.store.corrections import Verdicts, attach, follow_renames
+from petrilens.kb.store.corrections import Verdict, Verdicts, attach, follow_renames
 from petrilens.kb.store.knowledge.packing import pack, unpack
-from petrilens.kb.store.transactions import Transaction, run
+from petrilens.kb.store.transactions import Transaction, column, run
 
 UNDO_DEPTH = 100
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One change: the items that it replaced and put, and the verdicts that it overrode.
+    """One change, as it was last made or taken back: the items that this replaced and put.
 
     It names no path, and is joined to its photos, so that it loses a photo that is forgotten.
+    `pixel_ids` hash their image data.
     """
 
+    number: int
+    key: str
     action: str
     concept: str | None = None
     before: Knowledge = field(default_factory=Knowledge)
     after: Knowledge = field(default_factory=Knowledge)
-    verdicts: Verdicts = field(default_factory=dict)
+    pixel_ids: frozenset[str] = frozenset()
 
 
-def record(tx: Transaction, entry: Entry) -> None:
-    """Add a change to the journal."""
-    run(
+@dataclass(frozen=True)
+class Swap:
+    """A photo whose verdict was exchanged: the `reaches` of the old and the new one, if any.
+
+    A pruned photo has no id.
+    """
+
+    photo: str | None
+    pixel_id: str
+    reaches: tuple[float | None, ...]
+
+
+def add(
+    tx: Transaction,
+    action: str,
+    concept: str | None,
+    verdicts: Verdicts,
+    *,
+    edited: bool,
+    clear: bool = False,
+) -> Entry:
+    """A new entry, whose verdicts `swap` will put. Nothing is left to redo after it.
+
+    With `clear`, it takes back every correction of the concept.
+    """
+    follow_renames(tx)
+    key = _new_key()
+    steps = [{"photo": photo, "verdict": _step(verdict)} for photo, verdict in verdicts.items()]
+    [number] = column(
         tx,
         "journal/add",
-        action=entry.action,
-        about=entry.concept,
+        key=key,
+        action=action,
+        about=concept,
+        steps=steps,
+        edited=edited,
+        clear=clear,
+    )
+    return Entry(number, key, action, concept)
+
+
+def _new_key() -> str:
+    return uuid.uuid4().hex[:12]
+
+
+def _step(verdict: Verdict | None) -> dict[str, object]:
+    return {} if verdict is None else asdict(verdict) | {"held": verdict.holds, "holds": None}
+
+
+def swap(tx: Transaction, entry: Entry) -> list[Swap]:
+    """Exchange the verdicts that the entry holds with those that its photos have."""
+    rows = run(tx, "journal/swap", number=entry.number)
+    return [
+        Swap(
+            row["id"],
+            row["pixel_id"],
+            tuple(row[f"{side}_reach"] for side in ("had", "has") if row[side] is not None),
+        )
+        for row in rows
+    ]
+
+
+def finish(tx: Transaction, entry: Entry, *, undone: bool) -> None:
+    """Store an entry as the newest, once it has been made or taken back."""
+    run(
+        tx,
+        "journal/finish",
+        number=entry.number,
+        key=entry.key,
+        undone=undone or None,
         before=pack(entry.before),
         after=pack(entry.after),
-        corrections=[{"photo": photo, "held": held} for photo, held in entry.verdicts.items()],
     )
     attach(tx)
     trim(tx)
 
 
-def is_last(tx: Transaction, entry: Entry) -> bool:
-    """Whether the newest change is the same action on the same concept."""
-    return [tuple(row) for row in run(tx, "journal/last")] == [(entry.action, entry.concept)]
+def newest(tx: Transaction, *, undone: bool = False, since: str | None = None) -> list[Entry]:
+    """The last change, or all from the last back to the one whose key is `since`."""
+    follow_renames(tx)
+    return [
+        Entry(
+            row["number"],
+            row["key"] or _new_key(),  # Formats 1 and 2 gave none.
+            row["action"],
+            row["about"],
+            unpack(row["before"]),
+            unpack(row["after"]),
+            frozenset(row["pixel_ids"]),
+        )
+        for row in run(tx, "journal/read", undone=undone, key=since)
+    ]
+
+
+def rename(tx: Transaction, old: str, new: str) -> None:
+    """Rename a concept's node, annotations and corrections, but not in the changes made so far."""
+    run(tx, "journal/detach", name=old)
+    run(tx, "knowledge/rename", old=old, new=new)
+    follow_renames(tx)
 
 
 def trim(tx: Transaction) -> None:
     """Drop the changes beyond `UNDO_DEPTH`, and those whose photos have all gone."""
     run(tx, "journal/trim", depth=UNDO_DEPTH)
-
-
-def pop(tx: Transaction) -> Entry | None:
-    """Remove the last change from the journal, and return it."""
-    follow_renames(tx)
-    pruned.undo_last_change(tx)
-    attach(tx)
-    for action, about, before, after, corrections in run(tx, "journal/pop"):
-        return Entry(action, about, unpack(before), unpack(after), dict(corrections))
-    return None

@@ -20,9 +20,3 @@ def delete(tx: Transaction, pixel_ids: Sequence[str]) -> None:
     """Remove what was kept of the pruned photos with this image data."""
     if concepts := column(tx, "pruned/delete", pixel_ids=pixel_ids):
         meta.mark_stale(tx, concepts=concepts)
-
-
-def undo_last_change(tx: Transaction) -> None:
-    """Give pruned photos the corrections that they had before the journal's last change."""
-    if concepts := column(tx, "pruned/undo"):
-        meta.mark_stale(tx, concepts=concepts)

@@ -1,5 +1,6 @@
+// In one row, which the driver reads much faster.
 UNWIND $concepts AS concept
 MATCH (annotation:Petrilens {concept: concept})
 USING INDEX SEEK annotation:Petrilens(concept, truth, photo)
-WHERE annotation.truth >= 0 AND annotation.photo IS NOT NULL
-RETURN DISTINCT annotation.photo AS id
+WHERE annotation.truth >= $min_truth AND annotation.photo IS NOT NULL
+RETURN collect(annotation.photo) AS ids

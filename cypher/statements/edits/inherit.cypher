@@ -2,13 +2,13 @@
 MATCH (new:Petrilens {id: $new})-[:REPLACES]->(old:Petrilens {id: $old})
 MATCH (old)-[:HAS_CORRECTION]->(correction)
 WHERE NOT EXISTS { (new)-[:HAS_CORRECTION]->(own WHERE own.about = correction.about) }
-CREATE (new)-[:HAS_CORRECTION]->(:Petrilens:Correction {
-  about: correction.about, holds: correction.holds
-})
+CREATE (new)-[:HAS_CORRECTION]->(copy:Petrilens:Correction)
+SET copy = correction {.*, box: null} // It may have been turned or cropped.
 WITH new, old, correction.about AS concept
 CALL (new, old, concept) {
   MATCH (change {about: concept})-[step:CORRECTED]->(old)
   WHERE NOT EXISTS { (change)-[:CORRECTED]->(new) }
-  CREATE (change)-[:CORRECTED {held: step.held}]->(new)
+  CREATE (change)-[again:CORRECTED]->(new)
+  SET again = step {.*, box: null}
 }
 RETURN concept

@@ -4,4 +4,5 @@ MATCH (twin:Petrilens {pixel_id: photo.pixel_id})<-[step:CORRECTED]-(change:Petr
 USING INDEX SEEK twin:Petrilens(pixel_id)
 WHERE NOT EXISTS { (change)-[:CORRECTED]->(photo) }
 WITH photo, change, head(collect(step)) AS step
-CREATE (change)-[:CORRECTED {held: step.held}]->(photo)
+CREATE (change)-[copy:CORRECTED]->(photo)
+SET copy = properties(step)

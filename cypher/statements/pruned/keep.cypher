@@ -20,5 +20,6 @@ CALL (photo, kept) {
 }
 CALL (photo, kept) {
   MATCH (change)-[step:CORRECTED]->(photo)
-  CREATE (change)-[:CORRECTED {held: step.held}]->(kept)
+  CREATE (change)-[copy:CORRECTED]->(kept)
+  SET copy = properties(step)
 }
