@@ -138,6 +138,10 @@ class Library:
             parser=self._space.parser,
         )
 
+    def filter_keys(self) -> list[str]:
+        """The keys of the filters that a query may use, such as "taken"."""
+        return sorted({*self._space.parser.filters, "concept", "about"})
+
     def photos(self, *, limit: int | None = None) -> list[Match]:
         """Every photo, the newest first."""
         from petrilens.search.query import newest
@@ -191,7 +195,7 @@ class Library:
         overlay(self._space.ready().graph, photo, _path(file))
 
     def explain(self, photo: PhotoRef, concept: str) -> results.Explained:
-        """The firings that lead to a concept, or what is missing."""
+        """The firings behind the truth of a concept or of any query, or what is missing."""
         from petrilens.view.explanation import explain
 
         return explain(self._space.ready(), photo, concept)
@@ -205,8 +209,15 @@ class Library:
         *,
         is_a: str | None = None,
         instance: bool = False,
+        query: str | None = None,
     ) -> results.Changed:
-        """Add a concept that looks like its name or, given photos, like them."""
+        """Add a concept that looks like its name or like some photos, or that a `query` defines."""
+        if query is not None:
+            from petrilens.edit.queries import teach_query
+
+            if _several(photos) or instance:
+                raise UsageError("A concept is taught either by a query or by photos, not both.")
+            return teach_query(self._space.prepared(), concept, query, is_a)
         from petrilens.edit.teaching import teach
 
         return teach(self._space.prepared(), concept, _several(photos), is_a, instance)

@@ -94,9 +94,18 @@ class Photo:
 
 
 @dataclass(frozen=True)
-class Explained:
-    """The firings of a concept's best path, from the knowledge as it is now.
+class ExplainedPart:
+    """One of the parts of a query that must all hold, and its truth for the photo."""
 
+    query: str
+    truth: float
+
+
+@dataclass(frozen=True)
+class Explained:
+    """The firings behind a query's truth, from the knowledge as it is now.
+
+    `concept` is the query as it was read, and `sentence` says which of its `parts` held.
     `missing` says what held the concept back. `stored_truth` is what a search finds; `stale` says
     that it differs, because the knowledge was edited by hand and `infer` has not run since.
     """
@@ -107,6 +116,8 @@ class Explained:
     missing: tuple[str, ...]
     stored_truth: float
     stale: bool
+    sentence: str = ""
+    parts: tuple[ExplainedPart, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -162,7 +173,10 @@ class Loaded:
 
 @dataclass(frozen=True)
 class ConceptSummary:
-    """A concept, what it `is_a`, and how many photos have it from the cut-off."""
+    """A concept, what it `is_a`, and how many photos have it from the cut-off.
+
+    `query` is the text of a saved search: a concept that the user defined by one query.
+    """
 
     name: str
     kind: str
@@ -170,6 +184,7 @@ class ConceptSummary:
     parents: tuple[str, ...]
     origin: str
     photos: int
+    query: str | None = None
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ class Workspace:
         """The parser of queries, with the built-in filters and those that the library was given."""
         from petrilens.search.parsing import QueryParser
 
-        return QueryParser(self._more_filters)
+        return QueryParser(self._more_filters, self.progress)
 
     def knowledge(self) -> Knowledge:
         from petrilens.kb.store.knowledge.reading import pull

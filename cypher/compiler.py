@@ -1,6 +1,6 @@
 """From a query's tree to Cypher. What the user typed is only ever a parameter."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from types import MappingProxyType
@@ -11,7 +11,9 @@ from petrilens.cypher.clauses import truth_of
 from petrilens.cypher.planning import IndexedTerm, least_truths, required
 from petrilens.cypher.tree import (
     And,
+    AtLeast,
     Condition,
+    Filtered,
     Has,
     Not,
     Or,
@@ -37,9 +39,19 @@ type Scores = Callable[[Scored, float], Mapping[str, float]]
 """Gives, for a term and a floor, the truth of each photo that reaches the floor, by id."""
 
 
+class Parameters(dict[str, Any]):
+    """The parameters of a statement that is being written."""
+
+    def add(self, stem: str, value: object) -> str:
+        """Add one under the first free number of `stem`, and return how Cypher names it."""
+        name = next(f"{stem}{n}" for n in count(1) if f"{stem}{n}" not in self)
+        self[name] = value
+        return f"${name}"
+
+
 @dataclass(frozen=True)
 class Statement:
-    """Cypher and its parameters. Its rows are `id`, `truth`, `paths` and `taken`."""
+    """Cypher and its parameters."""
 
     text: str
     parameters: dict[str, Any]
@@ -57,6 +69,7 @@ def compile_query(
 ) -> Statement:
     """The statement that finds the photos whose truth is at least `floor`, which is above 0.
 
+    Its rows are `id`, `truth`, `paths` and `taken`.
     Only photos that reach the floor on one of `start_terms` can match; None lets any match. `join`
     changes how their annotations are found, and never the answer.
     """
@@ -78,14 +91,31 @@ def compile_query(
         "RETURN id, truth, photo.paths AS paths, photo.taken AS taken",
         f"ORDER BY {_ORDERS[order]}",
     ]
-    return Statement("\n".join(lines), compiler.parameters)
+    return Statement("\n".join(lines), dict(compiler.parameters))
+
+
+def compile_seek(condition: Condition, limit: int) -> Statement | None:
+    """The statement for the `ids` of up to `limit` matches, if an index can find them."""
+    parameters = Parameters(limit=limit)
+    seek = condition.seek(parameters.add)
+    text = f"{seek}\nWITH DISTINCT photo LIMIT $limit\nRETURN collect(photo.id) AS ids"
+    return Statement(text, dict(parameters)) if seek else None
+
+
+def compile_tests(conditions: Sequence[Condition], ids: Sequence[str]) -> Statement:
+    """The statement that gives each photo's `id`, and whether each condition `holds` for it."""
+    parameters = Parameters(ids=ids)
+    tests = ", ".join(f"coalesce({one.cypher(parameters.add)}, false)" for one in conditions)
+    text = f"UNWIND $ids AS id\n{clauses.PHOTO}\nRETURN id, [{tests}] AS holds"
+    return Statement(text, dict(parameters))
 
 
 class _Compiler:
     """Collects, while it writes the expression for a truth, what that expression reads."""
 
     def __init__(self, query: Query, scores: Scores, floor: float) -> None:
-        self.parameters: dict[str, Any] = {"floor": floor}
+        self.parameters = Parameters(floor=floor)
+        self._add = self.parameters.add
         self.has_photo = False
         self._query = query
         self._scores = scores
@@ -93,6 +123,7 @@ class _Compiler:
         self._annotations: dict[str, str] = {}
         self._score_parameters: dict[tuple[Scored, bool], str] = {}
         self._extents: dict[str, None] = {}
+        self._counted: dict[str, None] = {}
         self._reads_photo = False
 
     def truth(self, query: Query, negated: bool) -> str:
@@ -100,6 +131,12 @@ class _Compiler:
         match query:
             case Has(concept):
                 return f"coalesce({truth_of(self._annotation(concept))}, 0.0)"
+            case AtLeast(concept, count):
+                variable = self._annotation(concept)
+                self._counted[variable] = None
+                return f"coalesce({variable}.counts[{self._add('further', count - 2)}], 0.0)"
+            case Filtered():
+                raise TypeError(f"{query} was not given to its filter")
             case Placed(subject, word, object_):
                 pair = (self._annotation(subject), self._annotation(object_))
                 self._extents |= dict.fromkeys(pair)
@@ -123,8 +160,9 @@ class _Compiler:
             self._annotations[concept]: "$floor" if least else "0"
             for concept, least in least_truths(self._query, self._floor).items()
         }
+        nodes = self._extents | self._counted
         return clauses.join(
-            floors, self._extents, self._scored_starts(start_terms or ()), start_terms is None
+            floors, nodes, self._scored_starts(start_terms or ()), start_terms is None
         )
 
     def lookup_clauses(self, start_terms: Collection[IndexedTerm] | None) -> list[str]:
@@ -179,9 +217,3 @@ class _Compiler:
             truths = self._scores(term, _NEGLIGIBLE if negated else self._floor)
             self._score_parameters[term, negated] = self._add("looks", truths)
         return self._score_parameters[term, negated]
-
-    def _add(self, stem: str, value: object) -> str:
-        """Add a parameter under the first free number of `stem`, and return how Cypher names it."""
-        name = next(f"{stem}{n}" for n in count(1) if f"{stem}{n}" not in self.parameters)
-        self.parameters[name] = value
-        return f"${name}"

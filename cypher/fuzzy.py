@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 
-def least(truths: Sequence[str]) -> str:
-    """The minimum of the truths."""
-    return f"reduce(m = 1.0, t IN [{', '.join(truths)}] | CASE WHEN t < m THEN t ELSE m END)"
+def least(numbers: Sequence[str]) -> str:
+    """The minimum of two numbers or more."""
+    first, *rest = numbers
+    return f"reduce(m = {first}, t IN [{', '.join(rest)}] | CASE WHEN t < m THEN t ELSE m END)"
 
 
 def greatest(truths: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ truth reaches some floor reaches it on one of a few terms, and an index lists th
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from petrilens.cypher.tree import And, Has, Not, Or, Placed, Query, Scored
+from petrilens.cypher.tree import And, AtLeast, Has, Not, Or, Placed, Query, Scored
 
 IndexedTerm = Has | Scored
 """A term whose photos above a floor can be listed without reading the others."""
@@ -29,6 +29,8 @@ def cheapest_start(query: Query, cost: Callable[[IndexedTerm], float]) -> Start 
     match query:
         case Has() | Scored():
             return Start(cost(query), frozenset({query}))
+        case AtLeast(concept):
+            return cheapest_start(Has(concept), cost)
         case Placed(subject, _, object_):
             return cheapest_start(And((Has(subject), Has(object_))), cost)
         case And(operands):
@@ -45,7 +47,7 @@ def cheapest_start(query: Query, cost: Callable[[IndexedTerm], float]) -> Start 
 def required(query: Query) -> set[str]:
     """The concepts on each of which a photo must reach the floor."""
     match query:
-        case Has(concept):
+        case Has(concept) | AtLeast(concept):
             return {concept}
         case Placed(subject, _, object_):
             return {subject, object_}
@@ -57,7 +59,7 @@ def required(query: Query) -> set[str]:
 def least_truths(query: Query, floor: float) -> dict[str, float]:
     """The least truth of each concept that can bear on a match. Under a `not`, any can."""
     match query:
-        case Has(concept):
+        case Has(concept) | AtLeast(concept):
             return {concept: floor}
         case Placed(subject, _, object_):
             return {subject: floor, object_: floor}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -34,13 +35,18 @@ class Extent:
     box: Box
     objects: tuple[Box, ...] = ()
 
+    def hundredths(self) -> list[int]:
+        """The numbers as they are stored, and as `cypher.spatial` reads them."""
+        numbers = chain((self.x, self.y), self.box, *self.objects)
+        return [round(100 * float(number)) for number in numbers]
+
 
 @dataclass(frozen=True)
 class Annotation:
     """One concept in one photo.
 
     `region` is the region on its best path. It and `extent` are None where the concept holds for
-    the photo as a whole.
+    the photo as a whole. `counts` holds the truth of there being two of it, three, and so on.
     """
 
     concept: str
@@ -48,6 +54,7 @@ class Annotation:
     source: Literal["inferred", "user", "file"] = "inferred"
     region: int | None = None
     extent: Extent | None = None
+    counts: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,17 +75,28 @@ class FoundObject:
 
 
 @dataclass(frozen=True)
+class ObjectRelation:
+    """A spatial word between two of a photo's objects, which are given by their indices."""
+
+    subject: int
+    word: str
+    object: int
+    truth: float
+
+
+@dataclass(frozen=True)
 class Annotations:
     """All that is concluded of one photo. Annotations, down to λ, and objects come best first."""
 
     annotations: tuple[Annotation, ...]
     regions: tuple[RegionClass, ...]
     objects: tuple[FoundObject, ...] = ()
+    relations: tuple[ObjectRelation, ...] = ()
 
 
 @dataclass(frozen=True)
 class Step:
-    """One firing. `truth` is the output's token: the least of `tokens` times the `weight` f.
+    """One firing. Its `truth` is the `conjunction` of `tokens` times f, its `weight`.
 
     A first step brings evidence into the net. Its input is no concept but a region, the whole
     photo, the file, the user or an object with its `box`. Its token is the calibrated evidence.
@@ -92,13 +110,18 @@ class Step:
     weight: float
     region: int | None = None
     box: Box | None = None
+    conjunction: str = "least"
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """The firings of a concept's best path, in order; `missing` says what held it back."""
+    """The firings that give a query its truth, in order; `missing` says what held it back.
+
+    `parts` holds the truth of each of the queries that must all hold.
+    """
 
     concept: str
     truth: float
     steps: tuple[Step, ...]
     missing: tuple[str, ...] = ()
+    parts: tuple[float, ...] = ()

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
+from petrilens.cypher.tree import denied_in
 from petrilens.kb.knowledge import (
     HIERARCHY,
     OPPOSITES,
@@ -46,6 +48,7 @@ def check(knowledge: Knowledge) -> list[Problem]:
         *_dangling(knowledge),
         *_truths(knowledge),
         *(cycle for name in HIERARCHY for cycle in _cycles(knowledge.relations(name))),
+        *_self_denials(knowledge),
         *_long_chains(knowledge),
         *_opposite_properties(knowledge),
         *_contradictory_kinds(knowledge),
@@ -64,7 +67,7 @@ def _sentence(item: Item) -> str:
     if isinstance(item, Relation):
         return f"{item.subject!r} {item.relation} {item.object!r}"
     if isinstance(item, Rule):
-        return f"the rule for {item.output!r} from {_listed(item.inputs) or 'its look'}"
+        return f"the rule for {item.output!r} from {_listed(item.spelt_inputs()) or 'its look'}"
     return f"the contradiction of {_listed(named_concepts(item))}"
 
 
@@ -117,6 +120,34 @@ def _cycles(statements: Sequence[Relation]) -> Iterator[Problem]:
         names = _listed(sorted({statement.subject for statement in loop}))
         message = f"{loop[0].relation} runs in a cycle through {names}; drop one of its statements"
         yield Problem("cycle", message, tuple(statement.key for statement in loop))
+
+
+def _self_denials(knowledge: Knowledge) -> Iterator[Problem]:
+    """Yield each rule that needs the absence of something which its own output leads to."""
+    rules = knowledge.of(Rule)
+    leads: dict[str, dict[str, Key]] = defaultdict(dict)
+    for statement in knowledge.relations(*HIERARCHY):
+        leads[statement.subject][statement.object] = statement.key
+    for rule in rules:
+        for name in rule.concepts:
+            leads[name][rule.output] = rule.key
+    for rule in rules:
+        denied = {name for one in rule.conditions for name in denied_in(one)}
+        paths: dict[str, tuple[str, ...]] = {rule.output: (rule.output,)}
+        waiting = [rule.output] if denied else []
+        for name in waiting:
+            if name in denied:
+                cycle = " → ".join(map(repr, paths[name]))
+                message = (
+                    f"{rule.output!r} would deny itself: {cycle}, whose absence it needs; "
+                    "break that cycle"
+                )
+                keys = (leads[a][b] for a, b in pairwise(paths[name]))
+                yield Problem("cycle", message, (rule.key, *keys))
+                break
+            for further in sorted(leads[name].keys() - paths.keys()):
+                paths[further] = (*paths[name], further)
+                waiting.append(further)
 
 
 def _long_chains(knowledge: Knowledge) -> Iterator[Problem]:
@@ -176,7 +207,7 @@ def _contradictory_rules(knowledge: Knowledge) -> Iterator[Problem]:
     for pair in knowledge.of(Contradiction):
         rivals[pair.concepts[0]].add(pair.concepts[1])
     for rule in knowledge.of(Rule):
-        names = set(named_concepts(rule))
+        names = {*rule.inputs, rule.output}
         for a in sorted(names):
             for b in sorted(rivals[a] & names):
                 message = f"{_sentence(rule)} joins {a!r} and {b!r}, which contradict; drop one"

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from petrilens.cypher.filters import Names
+from petrilens.cypher.tree import Has, Query, concepts_in
+
 BUILT_IN = "built-in"
 USER = "user"
 TRAINING_PREFIX = "training:"
@@ -76,6 +79,7 @@ class Relation:
 class Rule:
     """A transition that needs all of its inputs, which are kept sorted.
 
+    `inputs` are concepts, and `conditions` any other queries: counts, absences and relations.
     With `look`, the whole photo's similarity to the output's `looks` is one more input. A scene
     that has looks and no such rule is inferred from that similarity alone.
     """
@@ -85,13 +89,37 @@ class Rule:
     truth: float = 1.0
     look: bool = False
     origin: str = BUILT_IN
+    conditions: tuple[Query, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "inputs", tuple(sorted(set(self.inputs))))
+        plain = {one.concept for one in self.conditions if isinstance(one, Has)}
+        others = {one for one in self.conditions if not isinstance(one, Has)}
+        object.__setattr__(self, "inputs", tuple(sorted(plain.union(self.inputs))))
+        object.__setattr__(self, "conditions", tuple(sorted(others, key=repr)))
 
     @property
     def key(self) -> Key:
-        return ("rule", self.output, "look" if self.look else "", *self.inputs)
+        look = "look" if self.look else ""
+        return ("rule", self.output, look, *self.inputs, *map(repr, self.conditions))
+
+    @property
+    def concepts(self) -> tuple[str, ...]:
+        """All the concepts that it reads."""
+        return (*self.inputs, *(name for one in self.conditions for name in concepts_in(one)))
+
+    @property
+    def query(self) -> Query | None:
+        """The one query whose truth it passes on unchanged, if it is such a rule."""
+        inputs = [*map(Has, self.inputs), *self.conditions]
+        return inputs[0] if len(inputs) == 1 and self.truth == 1 and not self.look else None
+
+    def spelt_inputs(self, names: Names | None = None) -> list[str]:
+        """Each input and condition as text. With `names`, it reads back as just that."""
+        from petrilens.cypher.language.spelling import spell
+        from petrilens.cypher.language.vocabulary import Vocabulary
+
+        vocabulary = Vocabulary(names) if names else None
+        return [*self.inputs, *(spell(one, vocabulary) for one in self.conditions)]
 
 
 @dataclass(frozen=True)

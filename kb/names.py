@@ -14,6 +14,8 @@ _HYPHENS = re.compile(r"[-_\u2010-\u2015]")
 _APOSTROPHES = re.compile("['’]")
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
+_SHORT_WORD, _LONG_WORD = 5, 7
+
 _IRREGULAR = MappingProxyType(
     {
         "people": "person",
@@ -91,7 +93,7 @@ def named_concepts(item: Item) -> tuple[str, ...]:
         case Relation():
             return item.subject, item.object
         case Rule():
-            return (*item.inputs, item.output)
+            return (*item.concepts, item.output)
         case Contradiction():
             return item.concepts
     return ()
@@ -106,6 +108,7 @@ class Lexicon:
 
     def __init__(self, concepts: Iterable[Concept]) -> None:
         ranked = sorted(concepts, key=lambda concept: (concept.kind == "attribute", concept.name))
+        self._concepts = ranked
         self._names = {concept.name for concept in ranked}
         self._folded: dict[str, str] = {}
         for concept in ranked:
@@ -114,6 +117,9 @@ class Lexicon:
             for synonym in concept.synonyms:
                 self._folded.setdefault(fold(synonym), concept.name)
         self.longest = max((len(words.split()) for words in self._folded), default=0)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Lexicon) and self._concepts == other._concepts
 
     def find(self, text: str) -> str | None:
         """The name of the concept that `text` means, if there is one."""
@@ -125,6 +131,23 @@ class Lexicon:
         """The names of up to three concepts that are spelt nearly like `text`."""
         near = get_close_matches(normalise(text), self._normalised, n=3, cutoff=0.75)
         return list(dict.fromkeys(self._normalised[words] for words in near))
+
+    def misspelt(self, word: str) -> str | None:
+        """The concept that a word would spell but for one slip of the keys, or two in a long word.
+
+        The first letter must be right, and a short word may only have two letters swapped.
+        """
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        for typed in dict.fromkeys((fold(word), normalise(word))):
+            names = {key: name for key, name in self._spellings.items() if key[:1] == typed[:1]}
+            if len(typed) < _SHORT_WORD:
+                names = {key: name for key, name in names.items() if sorted(key) == sorted(typed)}
+            slips = 1 + (len(typed) >= _LONG_WORD)
+            if near := process.extractOne(typed, [*names], scorer=OSA.distance, score_cutoff=slips):
+                return names[near[0]]
+        return None
 
     def require(self, text: str) -> str:
         """The name of the concept that `text` means. If there is none, it raises an error."""
@@ -152,6 +175,11 @@ class Lexicon:
     @cached_property
     def _normalised(self) -> dict[str, str]:
         return {normalise(words): name for words, name in reversed(self._folded.items())}
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        plurals = {many: self.find(one) for many, one in _IRREGULAR.items()}
+        return self._folded | {many: name for many, name in plurals.items() if name}
 
     @cached_property
     def _joined(self) -> dict[str, str]:

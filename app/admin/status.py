@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 
 from petrilens.files.presence import absent_photos
 from petrilens.kb.check import Problem, check
-from petrilens.kb.knowledge import Training
+from petrilens.kb.knowledge import USER, Rule, Training
+from petrilens.kb.names import Lexicon
 from petrilens.kb.store import annotations, meta, photos
 from petrilens.kb.store.corrections import count_corrections
 from petrilens.reason.refresh import dormant_corrections, waiting
@@ -52,9 +53,21 @@ def concepts(workspace: Workspace, min_truth: float) -> list[ConceptSummary]:
     parents = defaultdict(list)
     for link in knowledge.relations("is_a"):
         parents[link.subject].append(link.object)
+    names = Lexicon(knowledge.concepts.values())
+    searches = {
+        rule.output: rule.spelt_inputs(names)[0]
+        for rule in knowledge.of(Rule)
+        if rule.origin == USER and rule.query
+    }
     return [
         ConceptSummary(
-            name, one.kind, one.synonyms, tuple(parents[name]), one.origin, counts.get(name, 0)
+            name,
+            one.kind,
+            one.synonyms,
+            tuple(parents[name]),
+            one.origin,
+            counts.get(name, 0),
+            searches.get(name),
         )
         for name, one in knowledge.concepts.items()
         if one.kind != "attribute"

@@ -90,6 +90,7 @@ def search(
     """Find photos by what they show."""
     library = terminal.library
     found = library.search(" ".join(query), min_truth=min_truth, limit=limit, sort=sort)
+    terminal.warn(f"Read as: {found.reading}")
     for note in found.notes:
         terminal.warn(note)
     if show_cypher:
@@ -189,14 +190,16 @@ def _third(x0: float, y0: float, x1: float, y1: float) -> str:
 def explain(
     terminal: Terminal,
     photo: PhotoArgument,
-    concept: Annotated[list[str], typer.Argument(help="The concept to account for.")],
+    query: Annotated[list[str], typer.Argument(help="A concept, or any query.")],
 ) -> None:
-    """Show the firings that led to a concept, or what was missing."""
-    print_explanation(terminal, terminal.library.explain(photo, " ".join(concept)))
+    """Say why a photo matches a query, or why not."""
+    print_explanation(terminal, terminal.library.explain(photo, " ".join(query)))
 
 
 def print_explanation(terminal: Terminal, explained: Explained) -> None:
     terminal.emit(explained, f"{explained.concept}: {explained.truth:.2f}")
+    if len(explained.parts) > 1:
+        terminal.say(f"  {explained.sentence}")
     terminal.table(map(firing, explained.steps), indent="  ")
     terminal.say(*(f"  {reason}" for reason in explained.missing))
     if explained.stale:
@@ -209,8 +212,9 @@ def print_explanation(terminal: Terminal, explained: Explained) -> None:
 def firing(step: Step) -> tuple[str, ...]:
     """One firing as a table's row: its inputs, relation and output, and c × f."""
     tokens = ", ".join(f"{token:.2f}" for token in step.tokens)
-    least = f"min({tokens})" if len(step.tokens) > 1 else tokens
-    product = f"{least} × {step.weight:.2f} = {step.truth:.2f}"
+    conjunction = "min" if step.conjunction == "least" else step.conjunction
+    joined = f"{conjunction}({tokens})" if len(step.tokens) > 1 else tokens
+    product = f"{joined} × {step.weight:.2f} = {step.truth:.2f}"
     return (" + ".join(step.inputs), f"--{step.relation}-->", step.output, product)
 
 

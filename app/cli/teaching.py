@@ -60,11 +60,14 @@ def teach(
         bool, typer.Option("--instance", help="It is one particular thing, such as your dog.")
     ] = False,
     boxes: Boxes = None,
+    query: Annotated[
+        str | None, typer.Option("--query", metavar="QUERY", help="The search that defines it.")
+    ] = None,
 ) -> None:
-    """Add a concept, from its name or from examples."""
+    """Add a concept, from its name, from examples or from a query."""
     examples = _examples(photos or (), boxes)
-    done = terminal.library.teach(concept, examples, is_a=is_a, instance=instance)
-    source = count(len(photos), "photo") if photos else "its name"
+    done = terminal.library.teach(concept, examples, is_a=is_a, instance=instance, query=query)
+    source = count(len(photos), "photo") if photos else "its query" if query else "its name"
     terminal.emit(done, f"Taught '{done.concept}' from {source}. {moved(done)}")
     if photos and done.concept and _is_interactive(terminal):
         _ask(terminal, done.concept, _QUESTIONS)

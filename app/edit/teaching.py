@@ -29,7 +29,7 @@ def teach(
     if instance and not named:
         raise UsageError("An instance is known by its photos: name some after it.")
     knowledge = workspace.knowledge()
-    name = _name(knowledge, text)
+    name = concept_name(knowledge, text)
 
     def edit(old: Knowledge) -> Knowledge:
         return _with_concept(old, name, parent, instance, by_name=not named)
@@ -54,7 +54,7 @@ def teach(
     )
 
 
-def _name(knowledge: Knowledge, text: str) -> str:
+def concept_name(knowledge: Knowledge, text: str) -> str:
     """The name as typed, or as the knowledge spells it. A synonym is free to become a concept."""
     name = valid_name(text)
     names = Lexicon(replace(concept, synonyms=()) for concept in knowledge.concepts.values())

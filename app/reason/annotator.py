@@ -9,6 +9,7 @@ from petrilens.kb.store.annotations import Conclusion
 from petrilens.kb.store.meta import ConflictError
 from petrilens.kb.store.photos import Records, StoredPhoto
 from petrilens.kb.store.transactions import Transaction
+from petrilens.reason.facts import read_facts
 from petrilens.reason.reasoning import Reasoning, current_reasoning
 from petrilens.workspace import Workspace
 
@@ -63,6 +64,8 @@ class Annotator:
     def precompute(self, records: Mapping[str, Records]) -> Precomputed:
         """Conclusions for photos that are not yet stored, to spare reasoning under the lock."""
         reasoning = self.reasoning()
+        if reasoning.reasoner.facts:  # The graph is asked about those, once it has the photos.
+            return Precomputed(reasoning, {}, {})
         found = reasoning.conclude(list(records.values()))
         return Precomputed(reasoning, records, dict(zip(records, found, strict=True)))
 
@@ -81,7 +84,7 @@ class Annotator:
         embedded = any("vector" in photo.records.properties for photo in stored)
         if not reasoning or (embedded and not reasoning.appearance):
             raise ConflictError  # Building may download a model, which must not hold the lock.
-        new = _conclusions(reasoning, stored, precomputed)
+        new = self._conclusions(tx, reasoning, stored, precomputed)
         compared = (annotations.rewrite(photo, new[photo.id], tolerance) for photo in stored)
         rewrites = list(filter(None, compared))
         if (meta.lock(tx) if rewrites else meta.peek(tx)).revision != reasoning.revision:
@@ -101,13 +104,21 @@ class Annotator:
                 self._reasoning = current_reasoning(self._workspace, appearance=self._appearance)
             return self._reasoning
 
-
-def _conclusions(
-    reasoning: Reasoning, stored: Sequence[StoredPhoto], precomputed: Precomputed | None
-) -> dict[str, Conclusion]:
-    known = {}
-    if precomputed and precomputed.reasoning is reasoning:
-        known = {p.id: precomputed.conclusions[p.id] for p in stored if precomputed.applies_to(p)}
-    rest = [photo for photo in stored if photo.id not in known]
-    found = reasoning.conclude([p.records for p in rest], [p.corrections for p in rest])
-    return known | {photo.id: one for photo, one in zip(rest, found, strict=True)}
+    def _conclusions(
+        self,
+        tx: Transaction,
+        reasoning: Reasoning,
+        stored: Sequence[StoredPhoto],
+        precomputed: Precomputed | None,
+    ) -> dict[str, Conclusion]:
+        known = {}
+        if precomputed and precomputed.reasoning is reasoning:
+            ready = filter(precomputed.applies_to, stored)
+            known = {photo.id: precomputed.conclusions[photo.id] for photo in ready}
+        rest = [photo for photo in stored if photo.id not in known]
+        records, reasoner, facts = {p.id: p.records for p in rest}, reasoning.reasoner, None
+        if reasoner.facts and rest:
+            names = reasoner.recognisers.lexicon
+            facts = read_facts(self._workspace, tx, reasoner.facts, names, records)
+        found = reasoning.conclude(list(records.values()), [p.corrections for p in rest], facts)
+        return known | dict(zip(records, found, strict=True))

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import NDArray
 
-from petrilens.inference.findings import Annotation, Annotations, Corrections, Examples, RegionClass
+from petrilens.inference.findings import Annotations, Corrections, Examples, RegionClass
+from petrilens.inference.net.conditions import Facts
 from petrilens.inference.reasoner import Reasoner
 from petrilens.inference.recognisers.evidence import Evidence
 from petrilens.kb.knowledge import Concept, Knowledge
@@ -26,7 +26,7 @@ from petrilens.vision.sight import DIMENSIONS, Floats, RegionFeatures
 from petrilens.vision.siglip.text import embed_prompts
 from petrilens.workspace import Workspace
 
-_TRUTH_DIGITS = 6
+_TRUTH_DIGITS, _COUNT_DIGITS = 6, 4
 
 type ExampleVectors = Mapping[tuple[str, bool], tuple[bytes, ...]]
 
@@ -77,11 +77,14 @@ class Reasoning:
         return recognisers.together(found)
 
     def conclude(
-        self, records: Sequence[Records], corrections: Sequence[Corrections] | None = None
+        self,
+        records: Sequence[Records],
+        corrections: Sequence[Corrections] | None = None,
+        facts: Sequence[Facts] | None = None,
     ) -> list[Conclusion]:
         """Each photo's annotations, regions and objects, as they are stored."""
         evidence = list(map(self.evidence, records))
-        found = self.reasoner.annotate(evidence, corrections)
+        found = self.reasoner.annotate(evidence, corrections, facts)
         return list(map(_conclusion, found, evidence, strict=True))
 
     def affected(self, records: Mapping[str, Records], concepts: Collection[str]) -> set[str]:
@@ -98,12 +101,28 @@ class Reasoning:
 
 def _conclusion(found: Annotations, evidence: Evidence) -> Conclusion:
     annotations = [
-        StoredAnnotation(one.concept, _rounded(one.truth), one.source, one.region, _extent(one))
+        StoredAnnotation(
+            one.concept,
+            _rounded(one.truth),
+            one.source,
+            one.region,
+            one.extent.hundredths() if one.extent else None,
+            [round(count, _COUNT_DIGITS) for count in one.counts] or None,
+        )
         for one in found.annotations
     ]
     objects = [
-        StoredObject(one.concept, _rounded(one.truth), [round(edge, 4) for edge in one.box])
-        for one in found.objects
+        StoredObject(
+            one.concept,
+            _rounded(one.truth),
+            [round(edge, 4) for edge in one.box],
+            sorted(
+                [link.word.upper().replace(" ", "_"), link.object, round(link.truth, 2)]
+                for link in found.relations
+                if link.subject == index
+            ),
+        )
+        for index, one in enumerate(found.objects)
     ]
     return Conclusion(annotations, _regions(found.regions, evidence.regions), objects)
 
@@ -123,13 +142,6 @@ def _regions(classes: Sequence[RegionClass], drawn: RegionFeatures | None) -> li
 
 def _rounded(truth: float) -> float:
     return round(float(truth), _TRUTH_DIGITS)
-
-
-def _extent(annotation: Annotation) -> list[int] | None:
-    if (extent := annotation.extent) is None:
-        return None
-    numbers = chain((extent.x, extent.y), extent.box, *extent.objects)
-    return [round(100 * float(number)) for number in numbers]
 
 
 def current_reasoning(workspace: Workspace, *, appearance: bool = False) -> Reasoning:

@@ -86,6 +86,7 @@ def _refresh(workspace: Workspace) -> int:
 
 def _sweep(workspace: Workspace, stale: Stale) -> int:
     from petrilens.reason.annotator import Annotator  # An empty library needs no reasoner.
+    from petrilens.reason.rules import reached_by_rules
 
     annotator = Annotator(workspace)
     annotator.reasoning()
@@ -99,6 +100,7 @@ def _sweep(workspace: Workspace, stale: Stale) -> int:
     if not stale.concepts:
         return changed
     holders = annotations.holders(workspace.graph, stale.concepts)
+    holders |= reached_by_rules(workspace, annotator.reasoning(), stale.concepts)
 
     def annotate_reached(ids: Sequence[str]) -> int:
         others = [photo for photo in ids if photo not in holders]

@@ -29,12 +29,18 @@ class Match:
 
 @dataclass(frozen=True)
 class Results(Sequence[Match]):
-    """The matches in order, notes on how the query was read, and the Cypher that found them."""
+    """The matches in order, notes on how the query was read, and the Cypher that found them.
+
+    `reading` is the query as it was read, in the query language, and `parts` are those of it that
+    must all hold.
+    """
 
     matches: tuple[Match, ...]
     notes: tuple[str, ...] = ()
     cypher: str = field(default="", repr=False)
     parameters: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    reading: str = ""
+    parts: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.matches)

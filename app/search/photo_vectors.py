@@ -6,7 +6,7 @@ copies, and is made again if it is deleted or damaged.
 
 import hashlib
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -51,7 +51,12 @@ def load(graph: Graph, folder: Path, model: str, progress: Progress = silent) ->
 def fetch(graph: Graph, model: str, ids: Sequence[str]) -> PhotoVectors:
     """The vectors of these photos, read from the graph, without those that `model` did not see."""
     found = graph.read(statement("search/vectors"), ids=ids, model=model)
-    rows = [(row["id"], np.frombuffer(row["vector"], np.int8)) for row in found]
+    return rows_of((row["id"], row["vector"]) for row in found)
+
+
+def rows_of(vectors: Iterable[tuple[str, bytes]]) -> PhotoVectors:
+    """The rows for photos' ids and stored vectors."""
+    rows = [(photo, np.frombuffer(vector, np.int8)) for photo, vector in vectors]
     return np.array([row for row in rows if len(row[1]) == DIMENSIONS], _ROW)
 
 

@@ -2,21 +2,20 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import islice
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from petrilens.cypher import statement
-from petrilens.cypher.compiler import Order, Statement, compile_query
+from petrilens.cypher.compiler import Order, Statement, compile_query, compile_seek
 from petrilens.cypher.planning import IndexedTerm, cheapest_start, least_truths
-from petrilens.cypher.tree import Condition, Has, Keyword, Query, Scored, terms
+from petrilens.cypher.tree import Condition, Has, Listed, Query, Scored, Term, mapped, terms
 from petrilens.errors import UsageError
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store.photos import count_photos
 from petrilens.progress import Progress, silent
-from petrilens.search.keywords import photos_with
 from petrilens.search.matches import Match as Match
 from petrilens.search.matches import Results as Results
 from petrilens.search.matches import matches_of
@@ -35,6 +34,11 @@ _ROWS_PER_LOOKUP = 60
 """Looking up one candidate's annotations takes as long as joining this many index entries."""
 _MAX_JOINED_CONCEPTS, _MAX_JOINED_ROWS = 6, 500_000
 """A join holds its photos in Neo4j's memory, with a column for each concept."""
+
+_MAX_LISTED = 5000
+"""A filter with more matches is tested photo by photo, where a first page fills quickly."""
+
+type _Count = Callable[[IndexedTerm, float], float]
 
 
 class _Pass(NamedTuple):
@@ -66,11 +70,17 @@ def search(
     if sort not in ("truth", "date"):
         raise UsageError(f"Cannot sort by {sort!r}. Sort by truth or by date.")
     floor = _floor(min_truth)
-    parsed, notes = (parser or QueryParser()).parse(graph, query)
-    running = _Search(graph, folder, parsed.query, progress)
+    reading = (parser or QueryParser()).parse(graph, query)
+    running = _Search(graph, folder, reading.query, progress)
     limit = None if limit is None else min(limit, _MAX_LIMIT)
     matches, ran = running.find(floor, limit, "date" if sort == "date" else "truth")
-    return Results(tuple(matches), (*notes, *running.notes()), ran.text, ran.parameters)
+    notes, parts = (*reading.notes, *running.notes()), tuple(text for text, _ in reading.parts)
+    return Results(tuple(matches), notes, ran.text, ran.parameters, reading.text, parts)
+
+
+def matching_ids(graph: Graph, folder: Path, query: Query, floor: float) -> list[str]:
+    """The ids of all the photos that reach a floor, with each filter of the query applied."""
+    return _Search(graph, folder, query, silent).ids(floor)
 
 
 def newest(graph: Graph, limit: int | None) -> list[Match]:
@@ -105,10 +115,22 @@ class _Search:
     def __init__(self, graph: Graph, folder: Path, query: Query, progress: Progress) -> None:
         self._graph = graph
         self._folder = folder
-        self._query = query
         self._progress = progress
         self._conditions = [term for term in terms(query) if isinstance(term, Condition)]
-        self._with_keyword = cache(partial(photos_with, graph))
+        self._query = mapped(query, self._listed)
+
+    def _listed(self, term: Term) -> Term:
+        """A condition that an index shows to hold for few photos, as the list of those."""
+        if isinstance(term, Condition) and (seek := compile_seek(term, _MAX_LISTED)):
+            ids = self._graph.read(seek.text, **seek.parameters)[0]["ids"]
+            return Listed(frozenset(ids)) if len(ids) < _MAX_LISTED else term
+        return term
+
+    def ids(self, floor: float) -> list[str]:
+        """The ids of the photos that reach the floor, in no order."""
+        last = self._last_pass(floor, "id", cache(self._count))
+        ran = compile_query(self._query, self._truths, **last._asdict())
+        return [row["id"] for row in self._graph.read(ran.text, **ran.parameters)]
 
     def find(self, floor: float, limit: int | None, order: Order) -> tuple[list[Match], Statement]:
         """The matches, and the statement that found them.
@@ -122,20 +144,24 @@ class _Search:
                 matches, ran = self._run(attempt, limit)
                 if len(matches) == limit:
                     return matches, ran
+        return self._run(self._last_pass(floor, order, count), limit)
+
+    def _last_pass(self, floor: float, order: Order, count: _Count) -> _Pass:
+        """The pass that finds every match."""
         if isinstance(self._query, IndexedTerm):
-            return self._run(_Pass(floor, frozenset({self._query}), order), limit)
+            return _Pass(floor, frozenset({self._query}), order)
         start = cheapest_start(self._query, lambda term: count(term, floor))
-        join = joined < _ROWS_PER_LOOKUP * (start.cost if start else inf)
-        return self._run(_Pass(floor, start.terms if start else None, order, join), limit)
+        join = self._rows_of_join(floor, count) < _ROWS_PER_LOOKUP * (start.cost if start else inf)
+        return _Pass(floor, start.terms if start else None, order, join)
 
     def _truths(self, term: Scored, floor: float) -> dict[str, float]:
-        if isinstance(term, Keyword):
-            return dict.fromkeys(self._with_keyword(term), 1.0)
+        if isinstance(term, Listed):
+            return dict.fromkeys(term.ids, 1.0)
         return self._scorer.truths(term, floor)
 
     def notes(self) -> Iterator[str]:
         scored = (term for term in terms(self._query) if isinstance(term, Scored))
-        by_appearance = any(not isinstance(term, Keyword) for term in scored)
+        by_appearance = any(not isinstance(term, Listed) for term in scored)
         if by_appearance and not len(self._scorer.photos):
             yield "No photo can be matched by appearance until `annotate` runs without --classic."
 
@@ -145,7 +171,7 @@ class _Search:
 
         return VectorScorer(self._graph, self._folder, self._progress)
 
-    def _rows_of_join(self, floor: float, count: Callable[[IndexedTerm, float], float]) -> float:
+    def _rows_of_join(self, floor: float, count: _Count) -> float:
         """The number of rows that a join would read.
 
         It is infinite where a join would not fit, or where no annotation is looked up anyway.
@@ -175,8 +201,8 @@ class _Search:
             rank *= _GROWTH
 
     def _truth_at_rank(self, term: IndexedTerm, floor: float, rank: int) -> float:
-        if isinstance(term, Keyword):
-            return float(rank < len(self._with_keyword(term)))
+        if isinstance(term, Listed):
+            return float(rank < len(term.ids))
         if not isinstance(term, Has):
             return self._scorer.truth_at_rank(term, rank)
         text = statement("search/truth_at_rank")
@@ -184,8 +210,8 @@ class _Search:
         return float(rows[0]["truth"]) if rows else 0.0
 
     def _count(self, term: IndexedTerm, floor: float) -> float:
-        if isinstance(term, Keyword):
-            return len(self._with_keyword(term))
+        if isinstance(term, Listed):
+            return len(term.ids)
         if not isinstance(term, Has):
             return self._scorer.count(term, floor)
         text = statement("search/count")

@@ -79,7 +79,7 @@ def _photo(
         rejected=tuple(sorted(name for name, holds in photo.corrections.items() if not holds)),
         objects=tuple(
             ShownObject(concept, truth, (x0, y0, x1, y1))
-            for concept, truth, (x0, y0, x1, y1), _ in photo.objects
+            for concept, truth, (x0, y0, x1, y1), *_ in photo.objects
             if truth >= min_truth and concept in kinds
         ),
     )

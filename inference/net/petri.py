@@ -101,17 +101,24 @@ class Net:
         return self._fire(marking, blocked)
 
     def _fire(
-        self, marking: Floats, blocked: Flags | None, causes: Indices | None = None
+        self,
+        marking: Floats,
+        blocked: Flags | None,
+        causes: Indices | None = None,
+        moved: Sequence[int] | None = None,
     ) -> Floats:
         """The truths. `causes` is filled with the transition that gave each place its token.
 
-        Only a token that beats its place's best fires on, so the work follows the tokens.
+        Only a token that beats its place's best fires on, so the work follows the tokens. `moved`
+        are the only places that have gained a token, in a marking that has fired already.
         """
         truths = np.array(marking, dtype=np.float32, order="C")
         if blocked is not None:
             truths[blocked] = 0
         width, tokens = len(self.places), truths.reshape(-1)
         fresh = np.flatnonzero(tokens > self.threshold)
+        if moved is not None:
+            fresh = fresh[np.isin(fresh % width, moved)]
         while len(fresh):
             position, transitions = self._consumers.walk(fresh % width)
             rows = (fresh - fresh % width)[position]
@@ -162,21 +169,6 @@ class Net:
         stands = ~beaten[rows, strong[pairs]]
         losers[rows[stands], weak[pairs[stands]]] = True
         return np.asarray(losers)
-
-    def trace(self, marking: Floats, place: str, blocked: Flags | None = None) -> list[Transition]:
-        """The firings that give `place` its truth in one marking, inputs before outputs."""
-        causes = np.full(len(self.places), -1, dtype=np.intp)
-        self._fire(marking[None], None if blocked is None else blocked[None], causes)
-        order: dict[int, None] = {}
-        pending = [(int(causes[self.index[place]]), False)]
-        while pending:
-            cause, ready = pending.pop()
-            if ready:
-                order[cause] = None
-            elif cause >= 0 and cause not in order:
-                inputs = self._numbers(self.transitions[cause].inputs)
-                pending += [(cause, True), *((int(causes[i]), False) for i in reversed(inputs))]
-        return [self.transitions[cause] for cause in order]
 
     def tree_sums(self, marking: Floats) -> Floats:
         """(rows, places): Z, the sum of all nodes of the trees that the marked places root.

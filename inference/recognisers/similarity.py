@@ -15,7 +15,10 @@ _CHUNK = 512
 
 
 def phrase_truths(photos: NDArray[np.int8], phrase: Floats) -> Floats:
-    """(photos,): the truth that each of the (photos, dimensions) embeddings fits a phrase."""
+    """(photos,): the truth that each of the (photos, dimensions) embeddings fits a phrase.
+
+    For (phrases, dimensions) it is (phrases, photos).
+    """
     return np.asarray(expit(PHRASE_SLOPE * (_cosines(photos, phrase) - PHRASE_MIDPOINT)))
 
 
@@ -25,8 +28,8 @@ def photo_truths(photos: NDArray[np.int8], photo: NDArray[np.int8]) -> Floats:
 
 
 def _cosines(photos: NDArray[np.int8], direction: Floats) -> Floats:
-    cosines = np.empty(len(photos), np.float32)
+    cosines = np.empty((*direction.shape[:-1], len(photos)), np.float32)
     for start in range(0, len(photos), _CHUNK):
         rows = photos[start : start + _CHUNK].astype(np.float32)
-        cosines[start : start + _CHUNK] = rows @ direction / np.sqrt(np.vecdot(rows, rows))
+        cosines[..., start : start + _CHUNK] = direction @ rows.T / np.sqrt(np.vecdot(rows, rows))
     return cosines

@@ -22,6 +22,7 @@ concepts:
     when:
       - {all: [look], any: [cake, balloon, candle], truth: 0.95}
       - {all: [birthday cake], truth: 0.9}
+      - {all: [cake, candle, person], truth: 0.85}
   christmas:
     kind: scene
     is_a: celebration
@@ -117,15 +118,43 @@ concepts:
       - {all: [look, food], truth: 0.95}
       - {all: [food, plate], truth: 0.8}
   breakfast: {kind: scene, is_a: meal, when: [{all: [look, food], truth: 0.9}]}
+  dinner:
+    kind: scene
+    is_a: meal
+    synonyms: [supper, dinner party]
+    looks: []
+    when:
+      - {all: [at least 2 people, person next to table, food, tableware], truth: 0.85}
+  commute:
+    kind: scene
+    is_a: event
+    synonyms: [commuter, commuting, rush hour]
+    looks: []
+    when:
+      - {all: [at least 2 people], any: [person next to bus, person next to train], truth: 0.8}
+      - {all: [train station, at least 3 people], truth: 0.85}
   air show: {kind: scene, is_a: event, when: [{all: [look, aircraft], truth: 0.85}]}
   portrait:
     kind: scene
     looks: [portrait of a person]
     when:
-      - {all: [look], any: [person, face], truth: 0.95}
+      - {all: [look, at most 2 people], any: [person, face], truth: 0.95}
   selfie: {kind: scene, when: [{all: [look], any: [person, face], truth: 0.9}]}
   group photo:
     kind: scene
     looks: [group of people posing together]
     when:
-      - {all: [look, person], truth: 0.95}
+      - {all: [look, person], truth: 0.7}
+      - {all: [look, at least 3 people], truth: 1}
+      - {all: [at least 4 people, no street, no sport], truth: 0.6}
+  still life:
+    kind: scene
+    looks: []
+    when:
+      - {all: [no people, no animals, table], any: [vase, fruit, flower], truth: 0.8}
+  herd:
+    kind: derived
+    looks: []
+    when:
+      - any: [3+ cows, 3+ sheep, 3+ horses, 3+ elephants, 3+ zebras, 3+ giraffes]
+        truth: 0.95

@@ -76,8 +76,8 @@ concepts:
   pottery: {is_a: artwork}
   cartoon: {is_a: artwork, synonyms: [illustration]}
   statue: {is_a: sculpture}
-  teddy bear: {is_a: toy, synonyms: [teddy]}
-  stuffed toy: {is_a: toy, synonyms: [soft toy, plush toy]}
+  teddy bear: {is_a: toy, synonyms: [teddy, stuffed bear]}
+  stuffed toy: {is_a: toy, synonyms: [soft toy, plush toy, stuffed animal]}
   doll: {is_a: toy}
   toy car: {is_a: toy}
   building blocks: {is_a: toy, synonyms: [lego], looks: [toy building blocks]}

@@ -15,7 +15,30 @@ concepts:
   bride: {is_a: woman}
 
   # Roles are judged from the whole photo, so that they take no truth from man, woman or child.
-  cyclist: {kind: derived, is_a: person, when: [{all: [look, person, bicycle], truth: 0.95}]}
+  cyclist:
+    kind: derived
+    is_a: person
+    when:
+      - {all: [look, person, bicycle], truth: 0.95}
+      - {all: [person on bicycle], truth: 0.8}
+  motorcyclist:
+    kind: derived
+    synonyms: [biker]
+    looks: []
+    when:
+      - {all: [person on motorcycle], truth: 0.85}
+  rider:
+    kind: derived
+    synonyms: [horse rider, equestrian]
+    looks: []
+    when:
+      - {all: [person on horse], truth: 0.85}
+      - {all: [horse riding], truth: 0.95}
+  dog walker:
+    kind: derived
+    looks: []
+    when:
+      - {all: [person next to dog, outdoor], truth: 0.75}
   musician:
     kind: derived
     is_a: person

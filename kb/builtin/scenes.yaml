@@ -188,6 +188,19 @@ concepts:
     when:
       - {all: [look], any: [road, building, sidewalk], truth: 0.95}
       - {all: [road, building], any: [sidewalk, car], truth: 0.85}
+  empty street:
+    kind: scene
+    is_a: street
+    synonyms: [deserted street]
+    looks: []
+    when:
+      - {all: [street, no people, no vehicles], truth: 1}
+  busy street:
+    kind: scene
+    is_a: street
+    looks: []
+    when:
+      - {all: [street], any: [at least 5 people, at least 5 vehicles], truth: 1}
   alley:
     kind: scene
     is_a: street
@@ -214,6 +227,7 @@ concepts:
     when:
       - {all: [look, motor vehicle], truth: 0.95}
       - {all: [highway, motor vehicle], truth: 0.7}
+      - {all: [road, at least 4 motor vehicles], truth: 0.85}
   open road:
     kind: scene
     is_a: outdoor

@@ -127,7 +127,7 @@ def write(tx: Transaction, rewrites: Sequence[Rewrite]) -> None:
 
 
 def _values(new: StoredAnnotation) -> dict[str, object]:
-    return {"truth": new.truth, "source": new.source, "region": new.region, "extent": new.extent}
+    return {name: getattr(new, name) for name in ("truth", "source", "region", "extent", "counts")}
 
 
 def holders(graph: Graph, concepts: Collection[str], min_truth: float = 0.0) -> set[str]:

@@ -31,11 +31,15 @@ class StoredRegion(NamedTuple):
 
 
 class StoredObject(NamedTuple):
-    """`box` is x0, y0, x1, y1 in 0..1. `links` counts its arcs to a concept."""
+    """`box` is x0, y0, x1, y1 in 0..1. `links` counts its arcs to a concept.
+
+    Each of `relations` is a relationship's type, the index of the other object, and a truth.
+    """
 
     concept: str
     truth: float
     box: list[float]
+    relations: Sequence[Sequence[object]] = ()
     links: int = 1
 
 
@@ -70,7 +74,8 @@ class PhotoFacts:
 class StoredAnnotation(NamedTuple):
     """An annotation as its node holds it.
 
-    `extent` is as `cypher.spatial` reads it. `links` counts its arcs to a concept.
+    `extent` is as `cypher.spatial` reads it, and `counts` holds the truths of its further objects.
+    `links` counts its arcs to a concept.
     """
 
     concept: str
@@ -78,6 +83,7 @@ class StoredAnnotation(NamedTuple):
     source: str
     region: int | None
     extent: list[int] | None
+    counts: list[float] | None = None
     links: int = 1
 
 

@@ -13,6 +13,7 @@ from petrilens.loader.ontology.yaml_tree import Node, parse_yaml
 
 MAX_TEXT = 1_000
 """Characters in a name or a look."""
+MAX_QUERY = 4_000
 MAX_RULE_INPUTS = 20
 MAX_CONTRADICTIONS = 1_000
 
@@ -50,9 +51,13 @@ class Statement:
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """One rule under `when`. With `look`, the whole photo's similarity is one more input."""
+    """One rule under `when`. With `look`, the whole photo's similarity is one more input.
+
+    The first `needed` inputs stood under `all`, where a name that is repeated counts objects.
+    """
 
     inputs: tuple[Word, ...]
+    needed: int
     look: bool
     truth: float
     node: Node
@@ -129,7 +134,7 @@ def _statements(relation: str, node: Node) -> Iterator[Statement]:
 def _conditions(node: Node) -> Iterator[Condition]:
     """Yield a rule's transitions: with `any`, one for each of the alternatives."""
     fields = _fields(node, ("all", "any", "truth"), "part of a rule")
-    needed, alternatives = _names(fields["all"]), _names(fields["any"])
+    needed, alternatives = _names(fields["all"], MAX_QUERY), _names(fields["any"], MAX_QUERY)
     if not needed and not alternatives:
         raise node.error("this rule has no inputs; list them under `all` or `any`")
     if len(needed) > MAX_RULE_INPUTS:
@@ -137,7 +142,8 @@ def _conditions(node: Node) -> Iterator[Condition]:
     truth = 1.0 if fields["truth"].value is None else _truth(fields["truth"])
     for words in [(*needed, word) for word in alternatives] or [needed]:
         inputs = tuple(word for word in words if word.text.casefold() != LOOK)
-        yield Condition(inputs, len(inputs) < len(words), truth, node)
+        counted = sum(word.text.casefold() != LOOK for word in needed)
+        yield Condition(inputs, counted, len(inputs) < len(words), truth, node)
 
 
 def _contradictions(node: Node) -> tuple[tuple[Word, Word], ...]:
@@ -199,9 +205,9 @@ def _choice(node: Node, allowed: Sequence[str], what: str) -> str:
     raise node.error(f"{text!r} is not a {what}; {fix}")
 
 
-def _names(node: Node) -> tuple[Word, ...]:
+def _names(node: Node, longest: int = MAX_TEXT) -> tuple[Word, ...]:
     _refuse_bare_list(node)
-    return tuple(map(_word, _items(node)))
+    return tuple(_word(item, longest) for item in _items(node))
 
 
 def _refuse_bare_list(node: Node) -> None:
@@ -212,11 +218,11 @@ def _refuse_bare_list(node: Node) -> None:
         )
 
 
-def _word(node: Node) -> Word:
+def _word(node: Node, longest: int = MAX_TEXT) -> Word:
     if not isinstance(node.value, str):
         raise node.error("expected a name here; quote one that holds a colon or brackets")
-    if len(node.value) > MAX_TEXT:
-        raise node.error(f"this text has over {MAX_TEXT:,} characters; shorten it")
+    if len(node.value) > longest:
+        raise node.error(f"this text has over {longest:,} characters; shorten it")
     text = " ".join(node.value.split())
     if not text.strip("-_' ") or _CONTROL.search(text):
         raise node.error(f"{text!r} cannot be a name; use letters or digits")

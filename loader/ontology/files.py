@@ -9,6 +9,7 @@ import yaml
 from petrilens.errors import KnowledgeError
 from petrilens.kb.check import Problem, check
 from petrilens.kb.knowledge import USER, Concept, Contradiction, Knowledge, Relation, Rule
+from petrilens.kb.names import Lexicon
 from petrilens.kb.revisions import with_edits
 from petrilens.loader.ontology.entries import LOOK, RELATIONS, parse_ontology
 from petrilens.loader.ontology.merge import Merged, default_looks, is_editable, merge
@@ -113,11 +114,12 @@ def write_knowledge(knowledge: Knowledge, key: str | None = None) -> str:
         statements[statement.subject].append(statement)
     for rule in filter(is_editable, knowledge.of(Rule)):
         rules[rule.output].append(rule)
+    names = Lexicon(knowledge.concepts.values())
     document = {
         "complete": True,
         **({"exported_from": key} if key else {}),
         "concepts": {
-            name: _entry(concept, statements[name], rules[name])
+            name: _entry(concept, statements[name], rules[name], names)
             for name, concept in knowledge.concepts.items()
         },
         "contradictions": [
@@ -135,7 +137,7 @@ def write_knowledge(knowledge: Knowledge, key: str | None = None) -> str:
 
 
 def _entry(
-    concept: Concept, statements: Sequence[Relation], rules: Sequence[Rule]
+    concept: Concept, statements: Sequence[Relation], rules: Sequence[Rule], names: Lexicon
 ) -> dict[str, object]:
     entry: dict[str, object] = {} if concept.kind == "image" else {"kind": concept.kind}
     if concept.synonyms:
@@ -148,7 +150,7 @@ def _entry(
             entry[relation] = list(truths) if set(truths.values()) == {1} else truths
     if rules:
         entry["when"] = [
-            _OneLine(all=[LOOK] * rule.look + list(rule.inputs), truth=float(rule.truth))
+            _OneLine(all=[LOOK] * rule.look + rule.spelt_inputs(names), truth=float(rule.truth))
             for rule in rules
         ]
     return entry

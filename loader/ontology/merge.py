@@ -1,9 +1,14 @@
 """Applies knowledge files to the knowledge that is already there."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from petrilens.cypher.language.parser import QuerySyntaxError, parse
+from petrilens.cypher.language.vocabulary import Vocabulary
+from petrilens.cypher.tree import Has, Query, at_least
 from petrilens.kb.knowledge import (
+    BUILT_IN,
     PROPERTIES,
     TRAINING_PREFIX,
     Concept,
@@ -139,8 +144,27 @@ class _Merger:
             target = self._attribute(word) if statement.relation in PROPERTIES else self._name(word)
             self._write(Relation(name, statement.relation, target, statement.truth), word.node)
         for rule in entry.conditions:
-            inputs = tuple(map(self._name, rule.inputs))
-            self._write(Rule(inputs, name, rule.truth, rule.look), rule.node)
+            needed = Counter(map(self._input, rule.inputs[: rule.needed]))
+            conditions = [
+                at_least(one.concept, count) if isinstance(one, Has) else one
+                for one, count in needed.items()
+            ]
+            conditions += map(self._input, rule.inputs[rule.needed :])
+            self._write(Rule((), name, rule.truth, rule.look, BUILT_IN, (*conditions,)), rule.node)
+
+    def _input(self, word: Word) -> Query:
+        """A rule's input: a concept, or any query whose words are all known."""
+        if self._lexicon.find(word.text) or self._known.find(word.text) or word.text.isalnum():
+            return Has(self._name(word))
+        try:
+            return parse(word.text, Vocabulary(self._lexicon)).query
+        except QuerySyntaxError as error:
+            if self._lexicon.suggest(word.text):
+                return Has(self._name(word))
+            raise word.node.error(
+                f"{word.text!r} is no concept, and as a query, {error.problem}; "
+                "give it an entry under `concepts`, or quote a phrase"
+            ) from None
 
     def _name(self, word: Word) -> str:
         if self._complete and self._known.find(word.text) and not self._lexicon.find(word.text):

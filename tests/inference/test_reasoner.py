@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from petrilens.cypher.tree import Has
 from petrilens.inference.findings import Examples
 from petrilens.inference.ontology.hierarchy import Hierarchy
 from petrilens.inference.reasoner import LAMBDA, Reasoner
@@ -106,7 +107,7 @@ def test_a_rejection_takes_its_kinds_and_a_confirmation_flows_up(reasoner):
 
 
 def test_why_not_names_the_input_that_is_lacking(reasoner):
-    explanation = reasoner.explain(evidence(reasoner, photo("lion", "sky")), {}, "safari")
+    explanation = reasoner.explain(evidence(reasoner, photo("lion", "sky")), {}, [Has("safari")])
     assert explanation.truth == 0
     assert any("lacks grass" in reason for reason in explanation.missing)
 
@@ -132,7 +133,7 @@ def test_every_truth_is_the_product_that_its_explanation_shows(reasoner, bands, 
     found = truths(reasoner, features)
     assert found
     for concept, truth in found.items():
-        steps = reasoner.explain(evidence(reasoner, features), {}, concept).steps
+        steps = reasoner.explain(evidence(reasoner, features), {}, [Has(concept)]).steps
         assert LAMBDA < truth <= 1
         assert (steps[-1].output, steps[-1].truth) == (concept, pytest.approx(truth))
         assert all(s.truth == pytest.approx(min(s.tokens) * s.weight) for s in steps)

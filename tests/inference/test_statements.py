@@ -2,6 +2,7 @@
 
 import pytest
 
+from petrilens.cypher.tree import Has
 from petrilens.inference.reasoner import Reasoner
 from petrilens.inference.recognisers.evidence import combined
 from petrilens.kb.knowledge import Concept, Knowledge, Relation
@@ -31,5 +32,5 @@ def test_a_statement_holds_where_nothing_stands_against_it(stated, seen, said, s
     (concept,) = stated
     (found,) = reasoner.annotate([evidence], [said])
     assert {one.concept: one.source for one in found.annotations}.get(concept) == source
-    steps = reasoner.explain(evidence, said, concept).steps
+    steps = reasoner.explain(evidence, said, [Has(concept)]).steps
     assert (steps[0].inputs[0] if steps else None) == origin

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import batched, product
 
 from petrilens.cypher import spatial
-from petrilens.cypher.tree import And, Has, Not, Or, Phrase, Placed
+from petrilens.cypher.tree import And, AtLeast, Has, Not, Or, Phrase, Placed
 from petrilens.kb.store.meta import create_schema
 from petrilens.search.filters.dates import Taken
 from petrilens.search.filters.folders import Within
@@ -24,6 +24,7 @@ class Photo:
     looks: dict = field(default_factory=dict)
     model: str | None = None
     vector: bytes | None = None
+    counts: dict = field(default_factory=dict)
 
 
 def store(graph, photos, concepts=()):
@@ -42,7 +43,8 @@ def store(graph, photos, concepts=()):
         WITH photo, p UNWIND keys(p.truths) AS name
         MATCH (concept:Petrilens {name: name})
         CREATE (photo)-[:HAS_ANNOTATION]->(:Petrilens:Annotation
-          {photo: p.id, concept: name, truth: p.truths[name], extent: p.extents[name]}
+          {photo: p.id, concept: name, truth: p.truths[name], extent: p.extents[name],
+           counts: p.counts[name]}
         )-[:OF]->(concept)
         """,
         names=sorted({*concepts, *(name for photo in photos for name in photo.truths)}),
@@ -54,6 +56,8 @@ def truth(query, photo):
     match query:
         case Has(concept):
             return photo.truths.get(concept, 0.0)
+        case AtLeast(concept, count):
+            return [*photo.counts.get(concept, ()), *[0.0] * count][count - 2]
         case Placed(a, word, b):
             place = fit(word, photo.extents.get(a), photo.extents.get(b))
             return math.prod([truth(Has(a), photo), truth(Has(b), photo), place])
@@ -109,6 +113,8 @@ def spell(query):
     match query:
         case Has(concept):
             return concept
+        case AtLeast(concept, count):
+            return f"at least {count} {concept}"
         case Placed(a, word, b):
             return f"{a} {word} {b}"
         case Phrase(phrase):

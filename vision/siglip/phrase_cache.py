@@ -1,5 +1,6 @@
 """The vectors of the knowledge's prompts, kept on disk so that the model reads each only once."""
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Callable, Collection, Iterable
@@ -47,7 +48,8 @@ def _read_and_fill(path: Path, prompts: Collection[str], embed: Embed) -> dict[s
             )
         rows = cache.execute(
             "SELECT prompt, vector FROM phrases JOIN checksums USING (prompt) "
-            "WHERE crc = crc32(vector)"
+            "WHERE prompt IN (SELECT value FROM json_each(?)) AND crc = crc32(vector)",
+            (json.dumps(list(prompts)),),
         )
         vectors = {prompt: np.frombuffer(blob, np.float32) for prompt, blob in rows}
         for prompt, vector in embed(sorted(set(prompts) - vectors.keys())):

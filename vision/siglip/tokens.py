@@ -66,6 +66,11 @@ class TextTokens:
         ids = [*self._pieces.encode(text.lower())[: TEXT_LENGTH - 1], END]
         return ids + [PAD] * (TEXT_LENGTH - len(ids))
 
+    def is_one_piece(self, word: str) -> bool:
+        """Whether a word is a single token, in lower case or with a capital."""
+        spellings = (word.lower(), word.capitalize())
+        return any(len(self._pieces.encode(f" {spelling}")) == 1 for spelling in spellings)
+
     def embed(self, text: str) -> Floats:
         """The text tower's input for a batch of one text, as (1, TEXT_LENGTH, DIMENSIONS)."""
         with safe_open(self._weights, "numpy") as tensors:

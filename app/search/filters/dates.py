@@ -6,6 +6,7 @@ from datetime import date
 from typing import override
 
 from petrilens.cypher.filters import Filter, Names
+from petrilens.cypher.language.dates import MONTHS, read_date
 from petrilens.cypher.tree import AddParameter, Condition
 
 _DATE = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?")
@@ -26,9 +27,24 @@ class Taken(Condition):
         return f"{since} <= photo.taken < {until}"
 
 
-def _parse(value: str, _: Names) -> Taken:
+@dataclass(frozen=True)
+class TakenInMonth(Condition):
+    """The photo was taken in a month, from 1 to 12, of any year."""
+
+    month: int
+
+    @override
+    def cypher(self, parameter: AddParameter) -> str:
+        return f"substring(photo.taken, 5, 2) = {parameter('month', f'{self.month:02}')}"
+
+
+def _parse(value: str, _: Names) -> Taken | TakenInMonth:
+    words = " ".join(value.lower().split())
+    if words in MONTHS:
+        return TakenInMonth(MONTHS.index(words) + 1)
     try:
-        return _period(value)
+        is_numeric = re.fullmatch(r"[-–/. 0-9]+", value) and re.match(r"\.*[0-9]{4}", value)
+        return _period(value if is_numeric else read_date(words, date.today()) or value)
     except ValueError:
         problem = "write a real date as 2023, 2023-05 or 2023-05-14, or a range as 2021..2023"
         raise ValueError(problem) from None

@@ -10,5 +10,5 @@ FILTERS = (
     folders.FILTER,
     like.FILTER,
     words.KEYWORD,
-    words.CONCEPT,
+    words.WORD,
 )

@@ -1,15 +1,8 @@
-"""`keyword:Rose` and `concept:rose`: one meaning each of a word that may have both."""
+"""`keyword:Rose`, and `word:Rose`, which is all that a bare word means apart from a concept."""
 
-from petrilens.cypher.filters import Filter, Names
-from petrilens.cypher.tree import Has, Keyword
-from petrilens.search.keywords import spelling
+from petrilens.cypher.filters import Filter
+from petrilens.cypher.language.lexer import OWN_WORD
+from petrilens.search.keywords import Tagged, own_word, spelling
 
-
-def _concept(value: str, names: Names) -> Has:
-    if name := names.find(value):
-        return Has(name)
-    raise ValueError(f"{value!r} is not a concept")
-
-
-KEYWORD = Filter("keyword", lambda value, _: Keyword((spelling(value),)))
-CONCEPT = Filter("concept", _concept)
+KEYWORD = Filter("keyword", lambda value, _: Tagged((f"keyword:{spelling(value)}",)))
+WORD = Filter(OWN_WORD, own_word)

@@ -1,9 +1,16 @@
+// An arc's end is the name of a concept, or the index of one of the rule's own nodes.
 UNWIND $rows AS row
-MATCH (output:Petrilens {name: row.output})
-CREATE (transition:Petrilens:Transition
-  {truth: row.truth, look: row.look, origin: row.origin, inputs: row.inputs})
-CREATE (transition)-[:OUTPUT]->(output)
-WITH transition, row
-UNWIND row.inputs AS name
-MATCH (input:Petrilens {name: name})
-CREATE (input)-[:INPUT]->(transition)
+CALL (row) {
+  UNWIND row.nodes AS new
+  CREATE (node:Petrilens:$(new.label))
+  SET node = new.properties
+  RETURN collect(node) AS nodes
+}
+UNWIND row.arcs AS arc
+OPTIONAL MATCH (from:Petrilens {name: arc.start})
+OPTIONAL MATCH (to:Petrilens {name: arc.end})
+WITH arc,
+  CASE WHEN arc.start IS :: INTEGER THEN nodes[arc.start] ELSE from END AS start,
+  CASE WHEN arc.end IS :: INTEGER THEN nodes[arc.end] ELSE to END AS end
+CREATE (start)-[new:$(arc.type)]->(end)
+SET new = arc.properties

@@ -1,3 +1,4 @@
+// A transition that leads nowhere goes too, with the places and transitions that only fed it.
 UNWIND $elements AS element
 MATCH ()-[arc]->()
 WHERE elementId(arc) = element
@@ -5,4 +6,7 @@ WITH arc, startNode(arc) AS start
 DELETE arc
 WITH DISTINCT start
 WHERE start:Transition AND NOT EXISTS { (start)-[:OUTPUT]->() }
-DETACH DELETE start
+MATCH (start) (()<-[:INPUT|INHIBITS|OUTPUT]-(:Place|Transition))* (part)
+WITH DISTINCT part
+WHERE NOT EXISTS { (part) (()-[:INPUT|INHIBITS|OUTPUT]->(:Place|Transition))* ()-[:OUTPUT]->(:Concept) }
+DETACH DELETE part

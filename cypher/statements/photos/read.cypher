@@ -9,9 +9,14 @@ RETURN properties(photo) AS properties,
     region.index, region.label, region.truth, region.mask
   ]] AS regions,
   [(photo)-[:HAS_OBJECT]->(object) | [
-    object.index, object.concept, object.truth, object.box, COUNT { (object)-[:INSTANCE_OF]->() }
+    object.index, object.concept, object.truth, object.box,
+    COLLECT {
+      MATCH (object)-[link:ON|NEXT_TO]->(other)
+      RETURN [type(link), other.index, link.truth] AS relation ORDER BY relation
+    },
+    COUNT { (object)-[:INSTANCE_OF]->() }
   ]] AS objects,
   [(photo)-[:HAS_ANNOTATION]->(annotation) | [
     annotation.concept, annotation.truth, annotation.source, annotation.region, annotation.extent,
-    COUNT { (annotation)-[:OF]->() }
+    annotation.counts, COUNT { (annotation)-[:OF]->() }
   ]] AS annotations

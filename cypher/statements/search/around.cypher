@@ -4,8 +4,8 @@ OPTIONAL CALL (concept) {
   MATCH (concept)-[arc:!OF]-(:Petrilens&(Concept|Value))
   RETURN arc
   UNION
-  MATCH (concept)-[:INPUT|OUTPUT]-(transition:Petrilens&Transition)
-  MATCH (transition)-[arc:INPUT|OUTPUT]-()
+  MATCH (concept)-[:INPUT|INHIBITS|OUTPUT]-(transition:Petrilens&Transition)
+  MATCH (transition)-[arc:INPUT|INHIBITS|OUTPUT]-()
   RETURN arc
 }
 RETURN concept, arc, startNode(arc) AS start, endNode(arc) AS end

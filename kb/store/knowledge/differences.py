@@ -14,6 +14,7 @@ from petrilens.kb.knowledge import (
 )
 from petrilens.kb.store.corrections import attach, follow_renames
 from petrilens.kb.store.knowledge.reading import CONTRADICTS, arcs
+from petrilens.kb.store.knowledge.rules import create_rules
 from petrilens.kb.store.transactions import Transaction, run, run_rows
 
 
@@ -38,7 +39,7 @@ def apply(tx: Transaction, old: Knowledge, new: Knowledge) -> None:
     relations = [{**asdict(item), "truth": float(item.truth)} for item in after.of(Relation)]
     relations += map(_contradiction, after.of(Contradiction))
     run_rows(tx, "knowledge/create_relations", relations)
-    run_rows(tx, "knowledge/create_rules", [asdict(rule) for rule in after.of(Rule)])
+    create_rules(tx, after.of(Rule))
     attach(tx)
 
 

@@ -11,10 +11,10 @@ from petrilens.kb.knowledge import (
     Kind,
     Knowledge,
     Relation,
-    Rule,
     Training,
     Value,
 )
+from petrilens.kb.store.knowledge.rules import read_rules
 from petrilens.kb.store.transactions import Transaction, column, run
 
 CONTRADICTS = "contradicts"
@@ -47,23 +47,7 @@ def arcs(tx: Transaction, concepts: Collection[str]) -> Iterator[tuple[str, Item
             yield element, Contradiction((subject, other), origin or USER)
         else:
             yield element, Relation(subject, relation, other, _number(truth, 1.0), origin or USER)
-    for element, output, node, inputs in run(tx, "knowledge/rules"):
-        look = node.get("look") is True
-        if _lost_an_input(_texts(node.get("inputs")), inputs, concepts):
-            yield element, None
-        elif inputs or look:
-            yield (
-                element,
-                Rule(inputs, output, _number(node.get("truth"), 1.0), look, _origin(node)),
-            )
-
-
-def _lost_an_input(written: tuple[str, ...], inputs: list[str], concepts: Collection[str]) -> bool:
-    """Whether a rule has fewer inputs than it was written with.
-
-    A rule must not get easier to fire because a concept that it needs was deleted.
-    """
-    return len(inputs) < len(written) and any(name not in concepts for name in written)
+    yield from read_rules(tx, concepts)
 
 
 def _concept(node: Properties) -> Concept:

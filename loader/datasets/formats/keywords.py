@@ -90,7 +90,7 @@ def _entries(table: Table) -> Iterable[tuple[Row, str, list[str]]]:
 
 def _words(cells: list[str], path: Path, line: int) -> set[str]:
     parts = (part for cell in cells for part in _BETWEEN_WORDS.split(cell))
-    words = {clean_word(part).strip("[]\"'“”‘’ ") for part in parts} - NO_VALUE  # noqa: RUF001
+    words = {clean_word(part).strip("[]\"'“”‘’ ") for part in parts} - NO_VALUE
     if stray := [word for word in words if "." in word and is_photo(Path(word))]:
         problem = f"the keyword {quoted(min(stray))} is a photo's name; check the row's quotes"
         raise fault(path, problem, line)

@@ -7,7 +7,7 @@ from query_oracle import Photo, store
 
 from petrilens import Library
 from petrilens.cypher.filters import Filter
-from petrilens.cypher.lexer import QuerySyntaxError
+from petrilens.cypher.language.lexer import QuerySyntaxError
 from petrilens.cypher.tree import Condition, Has
 from petrilens.search.filters.registry import FILTERS
 
@@ -53,8 +53,8 @@ def test_added_filters_combine_with_the_rest_of_a_query(graph, tmp_path):
         assert "it's" not in found.cypher
         with pytest.raises(QuerySyntaxError, match=r"dog ►only:zzz\): name a concept"):
             library.search("dog only:zzz")
-    with Library(tmp_path) as plain, pytest.raises(QuerySyntaxError, match="no filter ending:"):
-        plain.search("ending:.png")
+    with Library(tmp_path) as plain:
+        assert plain.search("ending:.png").reading == '"ending:.png"'
 
 
 def test_each_filter_has_a_key_of_its_own_that_can_be_typed():

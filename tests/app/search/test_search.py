@@ -8,9 +8,9 @@ from query_oracle import Photo, spell, store, truth
 
 from petrilens.cypher import statement
 from petrilens.cypher.compiler import compile_query
-from petrilens.cypher.parser import MAX_NESTING, MAX_TERMS
+from petrilens.cypher.language.parser import MAX_NESTING, MAX_TERMS
 from petrilens.cypher.planning import cheapest_start
-from petrilens.cypher.tree import And, Has, Not, Or, Phrase, Placed
+from petrilens.cypher.tree import And, AtLeast, Has, Not, Or, Phrase, Placed
 from petrilens.errors import UsageError
 from petrilens.search.filters.dates import Taken
 from petrilens.search.filters.folders import Within
@@ -45,6 +45,7 @@ def random_photos(count):
             paths=[f"/photos/{folder}/{index}.jpg" for folder in folders],
             truths=truths,
             extents={name: with_objects() for name in truths if rng.random() < 0.8},
+            counts={name: [t * 0.9, t / 2][: rng.randrange(3)] for name, t in truths.items()},
             taken=rng.choice(DATES),
             looks={phrase: some_truth() for phrase in PHRASES},
         )
@@ -55,6 +56,7 @@ def queries(*more_terms):
     filters = [Taken("2023", "2023"), Taken("2022-12", "2023-01-01"), Within("kenya")]
     leaves = st.one_of(
         st.builds(Has, names),
+        st.builds(AtLeast, st.just("dog"), st.sampled_from([2, 3])),
         st.builds(Placed, names, st.sampled_from(WORDS), names),
         st.sampled_from([*filters, Within("home"), *more_terms]),
     )
@@ -69,6 +71,7 @@ def queries(*more_terms):
 def test_neo4j_agrees_with_the_plain_evaluator(graph, tmp_path):
     photos = list(random_photos(150))
     store(graph, photos, SHARES)
+    graph.write("CREATE (:Petrilens:Object)")
 
     @settings(max_examples=25)
     @given(

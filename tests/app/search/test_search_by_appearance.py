@@ -35,7 +35,10 @@ def test_unknown_words_go_by_appearance(graph, photos, tmp_path):
     assert found(graph, tmp_path, '"a cup of coffee"') == ["coffee"]
     assert found(graph, tmp_path, "eine Katze", min_truth=0, limit=1) == ["chelsea"]
     assert found(graph, tmp_path, 'indoor without "a cup of coffee"') == ["chelsea"]
-    [note] = search(graph, tmp_path, "indor").notes
+    assert search(graph, tmp_path, "indor").reading == "indoor"
+    assert search(graph, tmp_path, "skye").reading == '"skye"'  # A word in its own right.
+    assert found(graph, tmp_path, "A striped cat, indoor, is looking at me!") == ["chelsea"]
+    [note] = search(graph, tmp_path, '"indor"').notes
     assert "matched by appearance. Did you mean 'indoor'?" in note
 
 

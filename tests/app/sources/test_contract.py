@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from toy_source import Darkness
 
+from petrilens.cypher.tree import Has
 from petrilens.errors import UnreadablePhotoError
 from petrilens.kb.knowledge import Concept
 from petrilens.loader.datasets.layouts import read_dataset
@@ -98,7 +99,7 @@ def test_its_tokens_are_truths_and_each_annotation_is_explained(source, record, 
     found = annotations(reasoner, source, record)
     assert found
     for one in found[:5]:
-        assert reasoner.explain(evidence, {}, one.concept).truth == pytest.approx(one.truth)
+        assert reasoner.explain(evidence, {}, [Has(one.concept)]).truth == pytest.approx(one.truth)
 
 
 def test_the_users_rejection_beats_it(source, record, reasoner):

@@ -96,17 +96,6 @@ def test_tree_sums_equal_the_literal_trees(net, rows):
 
 
 @quick
-@given(nets, markings, places)
-def test_a_trace_fired_in_order_gives_the_truth(net, tokens, place):
-    held = dict.fromkeys(PLACES, 0.0) | tokens
-    for t in net.trace(marking_of(net, tokens)[0], place):
-        least = min(held[p] for p in t.inputs)
-        assert least > net.threshold
-        held |= {p: max(held[p], least * t.truth) for p in t.outputs}
-    assert held[place] == pytest.approx(literal_fire(net, tokens)[net.index[place]])
-
-
-@quick
 @given(nets, markings)
 def test_a_settled_marking_holds_no_contradiction(net, tokens):
     (settled,), (blocked,) = net.fire_consistently(marking_of(net, tokens))

@@ -283,3 +283,23 @@ def test_the_examples_in_the_manual_import(read):
     assert examples
     for example in examples:
         assert added(read(example, builtin_knowledge()), builtin_knowledge())
+
+
+def test_a_rule_takes_any_query_and_a_repeated_name_counts(tmp_path):
+    file = tmp_path / "rules.yaml"
+    rules = "[{all: [lion, lion, lions]}, {all: [no lions, grass, lion on grass, 'taken:2020']}]"
+    file.write_text(f"concepts:\n  pride: {{kind: derived, when: {rules}}}\n")
+    after = read_knowledge(file, BASE)
+    assert [rule.spelt_inputs() for rule in after.of(Rule) if rule.output == "pride"] == [
+        ["at least 3 × lion"],
+        ["grass", "taken:2020", "not lion", "lion on grass"],
+    ]
+    file.write_text(write_knowledge(after))
+    assert read_knowledge(file, after) == after
+    for rule, problem in {
+        "{all: [no lions]}": "line 2.*deny itself: 'lion', whose absence",
+        "{all: [grass and zeppelins]}": "'zeppelins' is not a concept",
+    }.items():
+        file.write_text(f"concepts:\n  lion: {{when: [{rule}]}}\n")
+        with pytest.raises(KnowledgeError, match=problem):
+            read_knowledge(file, BASE)
