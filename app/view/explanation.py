@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from petrilens.cypher.tree import concepts_in
+from petrilens.cypher.tree import Has, concepts_in
 from petrilens.files.lookup import locate, not_in_library
 from petrilens.inference.net.conditions import Conditions, Facts
 from petrilens.inference.reasoner import LAMBDA
@@ -12,7 +12,6 @@ from petrilens.kb.store.transactions import Transaction
 from petrilens.reason.facts import read_facts
 from petrilens.reason.reasoning import current_reasoning
 from petrilens.results import MIN_TRUTH, Explained, ExplainedPart, PhotoRef
-from petrilens.cypher.tree import Has
 from petrilens.search.parsing import Reading
 from petrilens.workspace import Workspace
 

@@ -18,7 +18,7 @@ _EDGE = 1e-7
 def phrase_odds(phrase: Floats, neutral: Floats) -> Floats:
     """(photos,): a sentence's log odds before its concepts count, from the truths of phrases."""
     own, hub = (logit(np.clip(truths, _EDGE, 1 - _EDGE)) for truths in (phrase, neutral))
-    return np.where(phrase > 0, own - HUBNESS * hub + OFFSET, -np.inf).astype(np.float32)
+    return np.asarray(np.where(phrase > 0, own - HUBNESS * hub + OFFSET, -np.inf), np.float32)
 
 
 def sentence_truths(odds: Floats, concepts: Floats) -> Floats:
