@@ -11,7 +11,7 @@ from figures import command_line, report
 GROUPS = MappingProxyType(
     {
         "quality": ("accuracy", "classic", "search", "animals", "everyday", "sentences", "rules"),
-        "speed": ("speed", "loading", "web", "scale"),
+        "speed": ("speed", "side_by_side", "loading", "web", "scale"),
         "safety": ("tour", "faults", "upgrade", "full_disk", "offline", "limits"),
     }
 )

@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 from petrilens.cache.checksums import has_sha256, record_sha256, recorded_sha256, sha256_of
 from petrilens.errors import PetrilensError
 
@@ -21,6 +19,8 @@ def load_built[T](
     """
     if loaded := _load_intact(paths, load):
         return loaded
+    from filelock import FileLock
+
     try:
         paths[-1].parent.mkdir(parents=True, exist_ok=True)
         with FileLock(paths[-1].with_suffix(".lock")):

@@ -12,6 +12,7 @@ import psutil
 
 from petrilens.cache.downloads import Origin, PinnedFile, download, missing
 from petrilens.folders import cache_folder
+from petrilens.kb.server.class_path import build_class_path
 from petrilens.progress import Progress, silent
 
 MIRROR = "PETRILENS_MAVEN_MIRROR"
@@ -46,6 +47,7 @@ def install_browser(progress: Progress = silent) -> Path:
 def install(progress: Progress = silent) -> None:
     """Make sure that every locked jar is in the cache, and whole."""
     _fetch(locked_jars(), progress)
+    build_class_path(jar_folder(), [jar.name for jar in locked_jars()])
 
 
 def remove_other_releases() -> None:

@@ -42,13 +42,9 @@ def read_create_ml(path: Path, records: list[dict[str, Any]]) -> Dataset:
 
 
 def is_retinanet_row(row: Row) -> bool:
-    """Whether the row is a photo, the four numbers of a box and a class."""
-    return (
-        is_photo(Path(row[0]))
-        and bool(row[5])
-        and not any(row.cells[6:])
-        and all(re.fullmatch(_NUMBER, cell.replace(",", ".")) for cell in row.cells[1:5])
-    )
+    """Whether the row is a photo, the four cells of a box, and a class. The box is not read."""
+    box = [cell for cell in row.cells[1:5] if re.match(_NUMBER, cell)]
+    return is_photo(Path(row[0])) and len(box) > 2 and bool(row[5]) and not any(row.cells[6:])
 
 
 def read_retinanet(table: Table) -> Dataset:

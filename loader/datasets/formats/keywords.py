@@ -10,7 +10,7 @@ from petrilens.loader.datasets.dataset import Dataset
 from petrilens.loader.datasets.photos import PhotoFinder, is_photo
 from petrilens.loader.datasets.records import whole
 from petrilens.loader.datasets.tables import NO_VALUE, PHOTO_COLUMNS, Row, Table, column, headings
-from petrilens.loader.datasets.text import fault, quoted
+from petrilens.loader.datasets.text import fault, quoted, some
 
 _WORD_COLUMN = re.compile(r"(key_?words?|words?|tags?|labels?|class(es)?|categor(y|ies))(_?\d+)?")
 _TICKS = {"1": True, "true": True, "x": True, "0": False, "false": False, "": False}
@@ -31,24 +31,27 @@ def is_first_photo(row: Row) -> bool:
 
 
 def is_tick_header(row: Row) -> bool:
-    """Whether the row may head a table with a column of photos and then one for each class."""
-    names = headings(row)
-    return names[0] in PHOTO_COLUMNS and any(names[1:])
+    """Whether the row may head a table with a column of photos and one for each class."""
+    return any(name in PHOTO_COLUMNS for name in headings(row))
 
 
 def read_ticks(table: Table) -> Dataset | None:
-    """The dataset in a table with a column for each class, or None if a cell is no 0 or 1."""
-    rows = list(table.rest)
-    columns = {i: clean_word(name) for i, name in enumerate(table.first.cells) if i and name}
-    ticks = [{i: _TICKS.get(whole(row[i]).lower()) for i in columns} for row in rows]
-    if not rows or any(None in row.values() for row in ticks):
+    """The dataset in a table whose classes are the columns of 0 and 1, if it has any."""
+    rows, photo = list(table.rest), column(table.first, PHOTO_COLUMNS, table.path) or 0
+    named = {i: clean_word(name) for i, name in enumerate(table.first.cells) if name and i != photo}
+    ticks = [{i: _TICKS.get(whole(row[i]).lower()) for i in named} for row in rows]
+    columns = {i: name for i, name in named.items() if all(row[i] is not None for row in ticks)}
+    if not rows or 2 * len(columns) <= len(named):
         return None
     finder = PhotoFinder(table.path.parent)
     labelled: dict[Path, set[str]] = {}
     for row, ticked in zip(rows, ticks, strict=True):
-        words = labelled.setdefault(finder.require(row[0], table.path, row.line), set())
+        words = labelled.setdefault(finder.require(row[photo], table.path, row.line), set())
         words.update(name for i, name in columns.items() if ticked[i])
-    return Dataset(table.path.parent.name, "keywords", *classes_and_samples(labelled, table.path))
+    others = [name for i, name in named.items() if i not in columns]
+    notes = (f"left out, not only 0 and 1: the columns {some(others)}",) if others else ()
+    classes, samples = classes_and_samples(labelled, table.path)
+    return Dataset(table.path.parent.name, "keywords", classes, samples, notes=notes)
 
 
 def read_keywords(table: Table) -> Dataset:

@@ -209,6 +209,14 @@ def test_photos_may_lie_beside_the_dataset(tmp_path, writer, config):
         assert [s.words for s in read_dataset(path).samples] == [*map(set, SCENE.values())]
 
 
+def test_a_column_that_holds_no_ticks_is_named(tmp_path):
+    writers.photos(tmp_path)
+    write(tmp_path / "t.csv", "Cat;Note;File;Dog\nx;blurred;a.jpg;\nTRUE;;é.jpg;1.0")
+    dataset = read_dataset(tmp_path)
+    assert [sample.words for sample in dataset.samples] == [{"cat"}, {"cat", "dog"}]
+    assert "the columns note" in dataset.notes[0]
+
+
 def test_turned_shapes_turn_clockwise(tmp_path):
     file = exports.cvat_xml(tmp_path)
     ellipse = '<ellipse label="egg" cx="24" cy="16" rx="14" ry="3" rotation="45" z_order="1"/>'
