@@ -103,7 +103,8 @@ def search(
     if terminal.json:
         return
     if not found:
-        terminal.warn("No photo matches.")
+        weaker = " --min-truth 0.2 shows near misses." if min_truth > 0.2 else ""
+        terminal.warn(f"No photo matches.{weaker}")
     elif not os.path.exists(found[0].path):  # noqa: PTH110
         terminal.warn(f"The first of these is missing. {IF_MOVED}")
 

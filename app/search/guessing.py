@@ -53,11 +53,16 @@ class Guesses:
 
     def respelt(self, word: str) -> str | None:
         """The concept that a word nearly spells, unless the word is one in its own right."""
-        if not (concept := self._lexicon.misspelt(word)) or not self._uses_model():
-            return concept
+        concept, spellings = self._lexicon.misspelt(word), (word.lower(), word.capitalize())
+        return None if not concept or any(map(self.is_common, spellings)) else concept
+
+    def is_common(self, word: str) -> bool:
+        """Whether the text model knows a word whole, in just this letter case."""
+        if not self._uses_model():
+            return False
         from petrilens.vision.siglip.text import is_common_word
 
-        return None if is_common_word(word, self._progress) else concept
+        return is_common_word(word, self._progress)
 
     def translated(self, word: str) -> str | None:
         """The concept that the text model takes for the same as a word."""

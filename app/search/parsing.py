@@ -10,7 +10,18 @@ from petrilens.cypher.filters import Filter, Names
 from petrilens.cypher.language.parser import Parsed, QuerySyntaxError, parse
 from petrilens.cypher.language.spelling import parts, spell
 from petrilens.cypher.language.vocabulary import Vocabulary
-from petrilens.cypher.tree import Filtered, Or, Phrase, Query, Term, conjuncts, mapped, terms
+from petrilens.cypher.tree import (
+    Filtered,
+    Or,
+    Phrase,
+    Query,
+    Sentence,
+    Term,
+    concepts_in,
+    conjuncts,
+    mapped,
+    terms,
+)
 from petrilens.errors import UsageError
 from petrilens.kb.knowledge import Concept
 from petrilens.kb.names import Lexicon
@@ -67,6 +78,7 @@ class QueryParser:
             counted=counting.counted,
             is_large=counting.is_large,
             respelt=guesses.respelt,
+            is_common=guesses.is_common,
             translated=cache(guesses.translated),
         )
         return self.read(text, vocabulary, lexicon)
@@ -125,7 +137,8 @@ def _texts(value: object) -> tuple[str, ...]:
 
 def _phrase_notes(parsed: Parsed, lexicon: Lexicon) -> Iterable[str]:
     """Yield a note on each phrase that goes by appearance alone, or lost its spatial word."""
-    phrases = [term.phrase for term in terms(parsed.query) if isinstance(term, Phrase)]
+    looks = (term for term in terms(parsed.query) if isinstance(term, Phrase | Sentence))
+    phrases = [term.phrase for term in looks if not any(concepts_in(term))]
     for phrase in dict.fromkeys([*phrases, *parsed.unplaced]):
         note = f"{phrase!r} is not a known concept, so it is matched by appearance"
         note += ", anywhere in the photo." if phrase in parsed.unplaced else "."

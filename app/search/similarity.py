@@ -65,7 +65,7 @@ class VectorScorer:
         way = "photo" if len(ids) * _PHOTOS_A_LOOKUP < len(odds) else "index"
         text, names = statement(f"search/support_by_{way}"), list(sentence.concepts)
         concepts = np.zeros((len(names), len(odds)), np.float32)
-        for found in self._graph.read(text, ids=ids, concepts=names):
+        for found in self._graph.read(text, ids=ids, concepts=names) if names and ids else ():
             columns = [row_of[photo] for photo in found["ids"]]
             concepts[names.index(found["concept"]), columns] = found["truths"]
         return sentence_truths(odds, concepts)
@@ -85,6 +85,6 @@ class VectorScorer:
 
         if isinstance(term, Sentence):
             both = [embed_query(term.phrase, self._progress), *embed_phrases([NEUTRAL])]
-            return phrase_odds(*phrase_truths(self.photos["vector"], np.array(both)))
+            return phrase_odds(term.phrase, *phrase_truths(self.photos["vector"], np.array(both)))
         assert isinstance(term, Phrase)
         return phrase_truths(self.photos["vector"], embed_query(term.phrase, self._progress))

@@ -88,7 +88,13 @@ class Embeddings(Source[Record]):
     def evidence(self, record: Record, recognisers: Recognisers) -> Evidence:
         if isinstance(record, RegionFeatures):
             return recognisers.from_regions(record)
-        return recognisers.from_embeddings(record)
+        from petrilens.inference.recognisers import monochrome
+        from petrilens.inference.recognisers.evidence import combined
+
+        truths = {monochrome.CONCEPT: monochrome.monochrome_truth(record)}
+        colourless = recognisers.from_truths(truths, monochrome.RELATION)
+        seen = recognisers.from_embeddings(record)
+        return combined([seen, colourless], len(recognisers.hierarchy.places))
 
     def affected(
         self, records: Sequence[Record], concepts: Collection[str], recognisers: Recognisers

@@ -68,7 +68,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Parsed:
         _about(word, reader, vocabulary) if word.kind is Kind.ABOUT else word for word in words
     ]
     parser = _Parser(text, list(reader.terms(words)))
-    query = parser.disjunction() or Phrase(" ".join(text.split()))
+    query = parser.disjunction() or Sentence(" ".join(text.split()), ())
     if _size(query) > MAX_TERMS:
         raise QuerySyntaxError(text, len(text), _TOO_MANY)
     positions = ((word.query, word.start) for word in words if isinstance(word.query, Filtered))

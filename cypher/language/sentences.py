@@ -22,7 +22,6 @@ from petrilens.cypher.language.vocabulary import Vocabulary
 from petrilens.cypher.tree import (
     Has,
     Not,
-    Phrase,
     Placed,
     Query,
     Sentence,
@@ -34,7 +33,7 @@ from petrilens.cypher.tree import (
 MODIFIERS = frozenset(
     "orange olive lime peach rose coral lavender cream chocolate cherry plum salmon mint lilac "  # noqa: SIM905
     "stone glass brick paper rock sand snow ice toy baby".split()
-)
+) | {"black and white"}
 """Concepts that describe the name after them: an orange cat needs no orange."""
 
 PROSE_WORDS = 5
@@ -48,7 +47,6 @@ _WORDS = (Kind.NAME, Kind.WORD, Kind.NUMBER, Kind.FILLER)
 _IN_RUNS = (*_OPERATORS, *_WORDS, Kind.DATE, Kind.STOP)
 _DIRECTIONS = ("left of", "right of", "above", "below")
 _MOST_ATTRIBUTES = 2
-_MOST_TRANSLATED = 4
 _SAME_PLURAL = re.compile(r"(s|men|people|children|ice|eese|sheep|deer|fish|oxen|cattle)$", re.I)
 
 
@@ -68,11 +66,8 @@ class Reader:
 
     def sentence(self, words: Sequence[Token], text: str) -> Query:
         """The term for a text, whose tokens are `words`."""
-        unknown = [word.text for word in words if word.kind is Kind.WORD]
         concepts = [word.concept for word in _bound_modifiers(words) if word.concept]
-        if not concepts and len(words) <= _MOST_TRANSLATED:
-            concepts = list(filter(None, map(self._vocabulary.translated, unknown)))
-        return Sentence(text, tuple(dict.fromkeys(concepts))) if concepts else Phrase(text)
+        return Sentence(text, tuple(dict.fromkeys(concepts)))
 
     def _respelt(self, token: Token) -> Token:
         if token.kind is not Kind.WORD or not (right := self._vocabulary.respelt(token.text)):
@@ -94,13 +89,32 @@ class Reader:
     def _run(self, run: list[Token]) -> Iterator[Token]:
         """Operators at the ends join the run to its neighbours, and are left as they are."""
         inner = [at for at, token in enumerate(run) if token.kind not in (*_OPERATORS, Kind.STOP)]
-        if not inner or not _is_prose(run):
+        if not inner or not _is_prose(plain := self._without_common_words(run)):
             yield from self._formula(run)
             return
+        run = plain
         first = inner[0] - (inner[0] > 0 and run[inner[0] - 1].kind is Kind.NOT)
         yield from self._formula(run[:first])
         yield from self._prose(run[first : inner[-1] + 1])
         yield from self._formula(run[inner[-1] + 1 :])
+
+    def _without_common_words(self, run: Sequence[Token]) -> list[Token]:
+        """The run, where a keyword or a folder's name that is also an everyday word is plain.
+
+        One photo with the keyword "playing" must not stand for all that show it. A word that
+        stands alone or is denied keeps its meaning, and so does one with a capital inside a run.
+        """
+        plain = list(run)
+        for at, token in enumerate(run):
+            beside = [*run[max(at - 1, 0) : at], *run[at + 1 : at + 2]]
+            if token.own not in ("keyword", "other") or not any(t.kind in _WORDS for t in beside):
+                continue
+            is_name = token.text != token.text.lower() and at > 0 and not token.text.isupper()
+            if token.concept or is_name or (at and run[at - 1].kind is Kind.NOT):
+                continue
+            if all(map(self._vocabulary.is_common, token.text.lower().split())):
+                plain[at] = Token(Kind.WORD, token.text, token.start)
+        return plain
 
     def _formula(self, run: Sequence[Token]) -> Iterator[Token]:
         for are_words, group in groupby(_joined_attributes(run), lambda t: t.kind in _WORDS):
@@ -119,6 +133,15 @@ class Reader:
         ):
             yield from self._prose(words)
             return
+        exact = list(self._names(meant, following))
+        if meant[1:] and (plain := self._without_common_words(words)) != words:
+            both = (exact, self._prose(plain))
+            readings = (all_of(filter(None, (token.query for token in one))) for one in both)
+            exact = [_term(words[0], any_of(readings))]
+        yield from exact
+
+    def _names(self, meant: Sequence[Token], following: Sequence[str | None]) -> Iterator[Token]:
+        """Yield the names, each with the number before it. `following` are the next concepts."""
         for before, word, concept in zip([None, *meant], meant, following, strict=False):
             if before and before.range and word.concept:
                 yield _term(word, self._count(before, word, [before, word]))
@@ -128,14 +151,17 @@ class Reader:
     def _count(self, number: Token, name: Token, words: Sequence[Token]) -> Query:
         """The term for a number of things, which goes by appearance if they are not counted."""
         if exact := self._exact_count(number, name):
-            if self._vocabulary.counted(name.concept or "") == name.concept:
+            counted = self._vocabulary.counted(name.concept or "")
+            if counted in (name.concept, None):
                 return exact
-        elif number.range and number.range.least <= 1 and name.query:
+            assert counted and name.concept and number.range
+            alone = all_of([Has(name.concept), _between(counted, number.range)])
+            return any_of([alone, all_of([self.sentence(words, _text(words)), exact])])
+        if number.range and number.range.least <= 1 and name.query:
             self.notes[f"{name.concept!r} is not counted, so any number of it matches."] = None
             return name.query
-        else:
-            self.notes[f"{name.concept!r} is not counted, so its number goes by appearance."] = None
-        return all_of(filter(None, [self.sentence(words, _text(words)), exact]))
+        self.notes[f"{name.concept!r} is not counted, so its number goes by appearance."] = None
+        return self.sentence(words, _text(words))
 
     def _exact_count(self, number: Token, name: Token) -> Query | None:
         """All that the objects can say of a number. Two men are at least two people."""
@@ -161,9 +187,10 @@ class Reader:
     def _by_appearance(self, words: Sequence[Token]) -> Query:
         text = _text(words)
         meant = [word for word in words if word.kind is not Kind.FILLER]
+        sentence = self.sentence(words, text)
         if len(meant) == 1 and (concept := self._vocabulary.translated(meant[0].text)):
-            return any_of([Has(concept), Phrase(text)])
-        return self.sentence(words, text)
+            return any_of([Has(concept), sentence])
+        return sentence
 
     def _split(self, run: list[Token]) -> tuple[list[Token], list[Token]]:
         """The words to match by appearance, and the terms of the negations, dates and own words."""
@@ -251,8 +278,7 @@ def _denies(run: Sequence[Token], at: int) -> bool:
 
 
 def _is_own(token: Token) -> bool:
-    """Whether a name in prose is the user's own, and not a common word that a folder has too."""
-    return token.own is not None and token.own != "other" and not token.concept
+    return token.own is not None and not token.concept
 
 
 def _head(words: Sequence[Token]) -> Token | None:

@@ -35,6 +35,8 @@ class Vocabulary:
     """Whether a counted concept's objects are so seldom missed that prose can insist on them."""
     respelt: Callable[[str], str | None] = _nothing
     """Takes an unknown word. Gives the concept that it is a misspelling of."""
+    is_common: Callable[[str], bool] = bool
+    """Whether a word in lower case is an everyday word, and not only a name."""
     translated: Callable[[str], str | None] = _nothing
     """Takes unknown words. Gives the concept that they mean, as in another language."""
     today: date = field(default_factory=date.today)

@@ -1,6 +1,7 @@
 """From a query's tree to gates: the same truths as its Cypher gives, by firing."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from petrilens.cypher.language.spelling import spell
 from petrilens.cypher.tree import (
@@ -25,9 +26,15 @@ type Fact = Filtered | Phrase
 type Facts = Mapping[Fact, float]
 
 
-def support(tokens: Floats) -> Floats:
+@dataclass(frozen=True)
+class _Support:
     """The conjunction of a sentence's arcs: its phrase, the neutral one, and its concepts."""
-    return sentence_truths(phrase_odds(tokens[0], tokens[1]), tokens[2:])
+
+    text: str
+    __name__ = "support"
+
+    def __call__(self, tokens: Floats) -> Floats:
+        return sentence_truths(phrase_odds(self.text, tokens[0], tokens[1]), tokens[2:])
 
 
 class Conditions:
@@ -79,6 +86,6 @@ class Conditions:
                 self.gates.append(Gate(arcs, "placed", place, 1, product))
             case Sentence(phrase, concepts):
                 looks = (self.arc(Phrase(phrase)), self.arc(Phrase(NEUTRAL)), *map(Arc, concepts))
-                self.gates.append(Gate(looks, "supports", place, 1, support))
+                self.gates.append(Gate(looks, "supports", place, 1, _Support(phrase)))
             case _:
                 raise TypeError(f"{query!r} is what a filter made, and no rule holds that")

@@ -115,8 +115,9 @@ concepts:
     is_a: event
     looks: [meal served on a table]
     when:
-      - {all: [look, food], truth: 0.95}
-      - {all: [food, plate], truth: 0.8}
+      - {all: [look], any: [food, tableware], truth: 0.95}
+      - {all: [look], truth: 0.85}
+      - {all: [food, plate], truth: 0.55}
   breakfast: {kind: scene, is_a: meal, when: [{all: [look, food], truth: 0.9}]}
   dinner:
     kind: scene
@@ -147,6 +148,8 @@ concepts:
       - {all: [look, person], truth: 0.7}
       - {all: [look, at least 3 people], truth: 1}
       - {all: [at least 4 people, no street, no sport], truth: 0.6}
+  # The patches' colours give this its token.
+  black and white: {kind: derived, synonyms: [monochrome, greyscale, grayscale, b&w], looks: []}
   still life:
     kind: scene
     looks: []

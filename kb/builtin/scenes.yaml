@@ -68,7 +68,7 @@ concepts:
     looks: [mountain landscape]
     when:
       - {all: [look, mountain], truth: 1}
-      - {all: [mountain, sky], truth: 0.85}
+      - {all: [mountain, sky], truth: 0.45}
   forest:
     kind: scene
     is_a: landscape
@@ -304,8 +304,9 @@ concepts:
     is_a: room
     when:
       - {all: [look], any: [appliance, cabinet, countertop, sink], truth: 1}
-      - {all: [stove], any: [cabinet, countertop], truth: 0.9}
-      - {all: [oven], any: [cabinet, countertop], truth: 0.9}
+      - {all: [look], truth: 0.8}
+      - {all: [stove], any: [cabinet, countertop], truth: 0.6}
+      - {all: [oven], any: [cabinet, countertop], truth: 0.6}
   living room:
     kind: scene
     is_a: room
@@ -325,7 +326,7 @@ concepts:
     synonyms: [restroom]
     when:
       - {all: [look], any: [sink, toilet, bathtub, shower, mirror], truth: 1}
-      - {any: [toilet, bathtub], truth: 0.9}
+      - {any: [toilet, bathtub], truth: 0.75}
   dining room: {kind: scene, is_a: room, when: [{all: [look], any: [table, chair], truth: 0.95}]}
   office:
     kind: scene

@@ -67,9 +67,8 @@ class TextTokens:
         return ids + [PAD] * (TEXT_LENGTH - len(ids))
 
     def is_one_piece(self, word: str) -> bool:
-        """Whether a word is a single token, in lower case or with a capital."""
-        spellings = (word.lower(), word.capitalize())
-        return any(len(self._pieces.encode(f" {spelling}")) == 1 for spelling in spellings)
+        """Whether a word is a single token."""
+        return len(self._pieces.encode(f" {word}")) == 1
 
     def embed(self, text: str) -> Floats:
         """The text tower's input for a batch of one text, as (1, TEXT_LENGTH, DIMENSIONS)."""

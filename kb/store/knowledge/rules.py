@@ -114,7 +114,7 @@ def read_rules(tx: Transaction, concepts: Collection[str]) -> Iterator[tuple[str
             fillers.setdefault(row["place"], []).append(row)
     for row in rows:
         node = row["transition"]
-        if row["output"] is None or not (row["arcs"] or node.get("look") or node.get("inputs")):
+        if row["output"] is None:
             continue
         try:
             operands = _Reader(fillers, concepts).operands(row, 0)
@@ -147,7 +147,7 @@ class _Reader:
                 raise _BrokenRuleError
             return [Placed(names[0], node["relation"], names[1])]
         if text := node.get("sentence"):
-            return [Sentence(str(text), tuple(names)) if names else Phrase(str(text))]
+            return [Sentence(str(text), tuple(names))]
         return [And(tuple(operands))] if node.get("product") is True and operands[1:] else operands
 
     def _lost_an_input(self, node: Properties, arcs: Sequence[Any]) -> bool:

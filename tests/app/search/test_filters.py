@@ -54,7 +54,7 @@ def test_added_filters_combine_with_the_rest_of_a_query(graph, tmp_path):
         with pytest.raises(QuerySyntaxError, match=r"dog ►only:zzz\): name a concept"):
             library.search("dog only:zzz")
     with Library(tmp_path) as plain:
-        assert plain.search("ending:.png").reading == '"ending:.png"'
+        assert plain.search("ending:.png").reading == 'about:"ending:.png"'
 
 
 def test_each_filter_has_a_key_of_its_own_that_can_be_typed():

@@ -36,7 +36,7 @@ def test_unknown_words_go_by_appearance(graph, photos, tmp_path):
     assert found(graph, tmp_path, "eine Katze", min_truth=0, limit=1) == ["chelsea"]
     assert found(graph, tmp_path, 'indoor without "a cup of coffee"') == ["chelsea"]
     assert search(graph, tmp_path, "indor").reading == "indoor"
-    assert search(graph, tmp_path, "skye").reading == '"skye"'  # A word in its own right.
+    assert search(graph, tmp_path, "skye").reading == 'about:"skye"'  # A word in its own right.
     assert found(graph, tmp_path, "A striped cat, indoor, is looking at me!") == ["chelsea"]
     [note] = search(graph, tmp_path, '"indor"').notes
     assert "matched by appearance. Did you mean 'indoor'?" in note
@@ -59,3 +59,12 @@ def test_a_library_with_no_vectors_says_so(graph, tmp_path):
     results = search(graph, tmp_path, "sky or zeppelin")
     assert len(results) == 1
     assert "--classic" in results.notes[-1]
+
+
+def test_black_and_white_goes_by_the_colours(library, album):
+    Image.open(album / "coffee.png").convert("L").save(album / "grey.jpg")
+    library.annotate(album, quick=True)
+    assert [match.path.name for match in library.search("black and white")] == ["grey.jpg"]
+    assert library.search("black and white cat").reading == 'about:"black and white cat"'
+    counted = library.search("two cats")
+    assert (counted.reading, "not counted" in counted.notes[0]) == ('about:"two cats"', True)

@@ -100,7 +100,7 @@ def reading(text):
         ("(crane (bird) or dog)", Or((Has("crane (bird)"), dog))),
         (HOSTILE, Has(HOSTILE)),
         ("golden gate without dog", And((Sentence("golden gate", ("gate",)), Not(dog)))),
-        ("雪の中の犬", Phrase("雪の中の犬")),
+        ("雪の中の犬", Sentence("雪の中の犬", ())),
         ('"a red kite over the dunes"', Phrase("a red kite over the dunes")),
         ("“dog and cat” snow", And((Phrase("dog and cat"), snow))),
         ('"wild cats"', Has("wild cat")),
@@ -127,10 +127,10 @@ def test_meaning(text, meaning):
         ("dog and", "dog"),
         ("and dog and or cat ()", "dog or cat"),
         ("above sea", "sea"),
-        ("???", '"???"'),
+        ("???", 'about:"???"'),
         ('dog "red kite', 'dog and "red kite"'),
-        ('a 12" cat', '"a 12" and cat'),
-        ("http://dog", '"http://dog"'),
+        ('a 12" cat', 'about:"a 12" and cat'),
+        ("http://dog", 'about:"http://dog"'),
         ("elefants without peple", "elephant and not person"),
         ("dgo", "dog"),
         ("no people", "not person"),
@@ -145,7 +145,10 @@ def test_meaning(text, meaning):
         ("fewer than one cat", "not cat"),
         ("two or three cats", "2 to 3 × cat"),
         ("not two cats", "not 2 × cat"),
-        ("two men", 'about:"two men" and at least 2 × person'),
+        ("two men", 'man and 2 × person or about:"two men" and at least 2 × person'),
+        ("new cat", 'word:new and cat or about:"new cat"'),
+        ("cat without new", "cat and not word:new"),
+        ("a New dog running", 'about:"dog running" and word:New'),
         ("three candles", 'about:"three candles"'),
         ("two red cars", 'about:"two red cars" and 2 × car'),
         ("a two door car", 'about:"a two door car"'),
@@ -236,7 +239,7 @@ def test_a_rule_guesses_at_no_word():
 
 def test_a_phrase_has_no_place():
     parsed = parse("cat on windowsill", VOCABULARY)
-    assert parsed.query == And((cat, Phrase("windowsill")))
+    assert parsed.query == And((cat, Sentence("windowsill", ())))
     assert parsed.unplaced == ("windowsill",)
 
 
