@@ -1,4 +1,4 @@
-"""The rate of `annotate --quick`, from file to commit, against the baseline in the same run.
+"""`annotate` and `annotate --quick`, from file to commit, each against its baseline in one run.
 
 Usage: python benchmarks/speed.py
 """
@@ -19,7 +19,6 @@ from petrilens import Library
 from petrilens.parallel.threads import in_threads
 
 PHOTOS = 300
-WITH_DETECTOR = 100
 WARM_UP = 20
 NOISE = 5.2
 """The standard deviation of the sensor-like noise, in levels of 255."""
@@ -38,20 +37,17 @@ def run(data: Path) -> Iterator[Figure]:
         with TemporaryDirectory() as folder:
             photos = _enlarge(sources[:PHOTOS], size, Path(folder))
             yield Figure(f"{name}: MB a file", np.mean([p.stat().st_size for p in photos]) / 1e6)
-            theirs = baseline.rate(photos)
-            yield Figure(f"{name}: baseline, photos a second", theirs)
-            with scratch_library() as library:
-                library.annotate(sources[-WARM_UP:])
-                ours = _rate(library, photos)
-                with_detector = _rate(library, photos[:WITH_DETECTOR], quick=False)
-            yield Figure(f"{name}: with the detector, photos a second", with_detector)
-            yield Figure(f"{name}: Library.annotate, photos a second", ours)
-            yield Figure(f"{name}: Library.annotate over the baseline", ours / theirs, target)
-            with scratch_library() as library:
-                command = watch(Shell(library.folder), "annotate", "--quick", folder)
-            rate = PHOTOS / command.seconds
-            yield Figure(f"{name}: the whole first command over the baseline", rate / theirs)
-            yield Figure(f"{name}: peak GB, with Neo4j", max(command.gigabytes), most=2.5)
+            for options in ((), ("--quick",)):
+                job = f"{name}, `{' '.join(('annotate', *options))}`"
+                theirs = baseline.rate(photos, quick=bool(options))
+                with scratch_library() as library:
+                    library.annotate(sources[-WARM_UP:])
+                    command = watch(Shell(library.folder), "annotate", *options, folder)
+                ours = len(photos) / command.seconds
+                yield Figure(f"{job}: the baseline, photos a second", theirs)
+                yield Figure(f"{job}: the whole command, photos a second", ours)
+                yield Figure(f"{job}: over the baseline", ours / theirs, least=target)
+                yield Figure(f"{job}: peak GB, with Neo4j", max(command.gigabytes), most=2.5)
     with scratch_library() as library:
         library.annotate(sources[-WARM_UP:])
         for name, sample in OTHER_FORMATS.items():
@@ -67,9 +63,9 @@ def _copy(sample: Path, folder: Path) -> list[Path]:
     return copies
 
 
-def _rate(library: Library, photos: Sequence[Path], quick: bool = True) -> float:
+def _rate(library: Library, photos: Sequence[Path]) -> float:
     start = time.perf_counter()
-    return library.annotate(photos, quick=quick, again=True).added / (time.perf_counter() - start)
+    return library.annotate(photos, quick=True, again=True).added / (time.perf_counter() - start)
 
 
 def _enlarge(sources: Sequence[Path], size: tuple[int, int], folder: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Building a model's int8 graph from its checkpoint and a few samples."""
+"""Building a model's graph from its checkpoint and a few samples."""
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
@@ -44,13 +44,13 @@ def read_weights(checkpoint: Path, prefix: str = "") -> Weights:
     return OnDemand()
 
 
-def quantised[G: Graph](
-    kind: type[G], weights: Weights, wire: Wiring[G], feeds: Sequence[Feed]
+def build_graph[G: Graph](
+    kind: type[G], weights: Weights, wire: Wiring[G], feeds: Sequence[Feed], *, int8: bool = True
 ) -> tuple[bytes, list[Feed]]:
-    """An int8 graph calibrated on the samples, and the fp32 graph's outputs for them."""
+    """A graph, calibrated on the samples if it is int8, and the fp32 graph's outputs for them."""
     ranks = {key: value.ndim for key, value in feeds[0].items()}
-    results, inputs = _calibrate(kind(weights), wire, ranks, feeds)
-    graph = kind(weights, inputs)
+    results, inputs = _calibrate(kind(weights), wire, ranks, feeds if int8 else feeds[:1])
+    graph = kind(weights, inputs if int8 else None)
     return graph.model(ranks, wire(graph)), results
 
 

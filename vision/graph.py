@@ -85,7 +85,7 @@ class Graph:
         """The serialised graph. `inputs` gives each input's rank, `outputs` each one's tensor."""
         exits = [helper.make_node("Identity", [t], [name]) for name, t in outputs.items()]
         graph = helper.make_graph(
-            self._nodes + exits,
+            _needed(self._nodes, set(outputs.values())) + exits,
             type(self).__name__,
             [_floats(name, [None] * rank) for name, rank in inputs.items()],
             [_floats(name, None) for name in outputs],
@@ -94,6 +94,16 @@ class Graph:
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid(FUSED, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
         return bytes(model.SerializeToString())
+
+
+def _needed(nodes: list[onnx.NodeProto], tensors: set[str]) -> list[onnx.NodeProto]:
+    """The nodes that lead to the tensors. ONNX Runtime would also run those of unused taps."""
+    kept, wanted = [], set(tensors)
+    for node in reversed(nodes):
+        if wanted.intersection(node.output):
+            kept.append(node)
+            wanted.update(node.input)
+    return kept[::-1]
 
 
 def _floats(name: str, shape: list[None] | None) -> onnx.ValueInfoProto:

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from petrilens.cache.built import load_built
 from petrilens.progress import Progress, silent
 from petrilens.vision.detr.checkpoint import CLASSES, DETR
 from petrilens.vision.detr.inputs import model_inputs
 from petrilens.vision.once import Once
 from petrilens.vision.parts import areas, crop, overlaps, part_boxes, within
-from petrilens.vision.runtime import Session
+from petrilens.vision.runtime import load_graphs
 from petrilens.vision.sight import Detections, Floats, Pixels
 
 LEAST_SCORE = 0.05
@@ -24,12 +23,12 @@ class Detector:
     """Fetches and builds the model on first use. Thread-safe; a call uses one core."""
 
     def __init__(self, progress: Progress = silent) -> None:
-        def build() -> list[bytes]:
+        def build(int8: bool) -> list[bytes]:
             from petrilens.vision.detr.build import build_detector
 
-            return [build_detector(progress)]
+            return [build_detector(progress, int8)]
 
-        (self._session,) = load_built([DETR.folder / "built-1/detector.onnx"], build, Session)
+        (self._session,) = load_graphs([DETR.folder / "built-1/detector.onnx"], build)
 
     def queries(self, pixels: Pixels) -> tuple[Floats, Floats]:
         """The model's outputs: (100, 92) scores, and (100, 4) boxes as centre, width and height."""

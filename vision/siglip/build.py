@@ -1,9 +1,9 @@
-"""Building the int8 graphs from the checkpoint, once."""
+"""Building the graphs from the checkpoint, once."""
 
 import numpy as np
 
 from petrilens.progress import Progress
-from petrilens.vision.building import Feed, Wiring, quantised, read_weights, sample_photos
+from petrilens.vision.building import Feed, Wiring, build_graph, read_weights, sample_photos
 from petrilens.vision.siglip.checkpoint import SIGLIP, WEIGHTS
 from petrilens.vision.siglip.tokens import LAYERS, STAGES, TextTokens, patch_rows
 from petrilens.vision.siglip.towers import Tower
@@ -15,14 +15,14 @@ SAMPLE_TEXTS = (
 )  # fmt: skip
 
 
-def build_image_stages(progress: Progress) -> list[bytes]:
+def build_image_stages(progress: Progress, int8: bool) -> list[bytes]:
     """The image tower as one ONNX graph for each stage between two merges of tokens."""
     graphs = []
     feeds: list[Feed] = [{"tokens": patch_rows(pixels)} for pixels in sample_photos()]
     weights = read_weights(SIGLIP.fetch(WEIGHTS, progress), "vision_model.")
     for index, (layers, _) in enumerate(STAGES):
         progress("Preparing the image model", index, len(STAGES))
-        graph, results = quantised(Tower, weights, image_wiring(layers), feeds)
+        graph, results = build_graph(Tower, weights, image_wiring(layers), feeds, int8=int8)
         graphs.append(graph)
         bias = np.zeros((1, 1, *[results[0]["out"].shape[1]] * 2), np.float32)
         feeds = [{"tokens": result["out"], "bias": bias} for result in results]
@@ -51,7 +51,7 @@ def build_text_tower(progress: Progress) -> bytes:
     progress("Preparing the text model", 0, 1)
     feeds = [{"tokens": tokens.embed(text)} for text in SAMPLE_TEXTS]
     weights = read_weights(SIGLIP.fetch(WEIGHTS, progress), "text_model.")
-    graph, _ = quantised(Tower, weights, text_wiring, feeds)
+    graph, _ = build_graph(Tower, weights, text_wiring, feeds)
     progress("Preparing the text model", 1, 1)
     return graph
 

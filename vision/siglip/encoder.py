@@ -3,11 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from petrilens.cache.built import load_built
 from petrilens.progress import Progress, silent
 from petrilens.vision.once import Once
 from petrilens.vision.parts import crop, part_boxes
-from petrilens.vision.runtime import Session
+from petrilens.vision.runtime import load_graphs
 from petrilens.vision.sight import SIDE, Floats, PatchEmbeddings, PhotoEmbeddings, Pixels, unit
 from petrilens.vision.siglip.checkpoint import built_folder
 from petrilens.vision.siglip.compression import RANK, compressed
@@ -30,13 +29,13 @@ class ImageEncoder:
     """Fetches and builds the model on first use. Thread-safe; a call uses one core."""
 
     def __init__(self, progress: Progress = silent) -> None:
-        def build() -> list[bytes]:
+        def build(int8: bool) -> list[bytes]:
             from petrilens.vision.siglip.build import build_image_stages
 
-            return build_image_stages(progress)
+            return build_image_stages(progress, int8)
 
         paths = [built_folder() / f"image-{index}.onnx" for index in range(len(STAGES))]
-        self._stages = load_built(paths, build, Session)
+        self._stages = load_graphs(paths, build)
 
     def embed_parts(self, pixels: Pixels) -> PhotoEmbeddings:
         """The embeddings of a photo. A long image is seen in nearly square parts."""

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from skimage import data
 
-from petrilens.vision.building import read_weights
-from petrilens.vision.detr.checkpoint import CLASSES, DETR, WEIGHTS
+from petrilens.progress import silent
+from petrilens.vision.detr.build import build_detector
+from petrilens.vision.detr.checkpoint import CLASSES
 from petrilens.vision.detr.detector import detections, shared_detector
 from petrilens.vision.detr.inputs import STRIDE, TOKENS, model_inputs
-from petrilens.vision.detr.transformer import Detr
 from petrilens.vision.runtime import Session
 
 
@@ -21,8 +21,7 @@ def sure(found):
 @pytest.mark.model
 def test_int8_finds_what_fp32_does():
     pixels = np.hstack([data.chelsea()[:, ::-1], data.coffee()[10:310, 100:500]])
-    graph = Detr(read_weights(DETR.fetch(WEIGHTS)))
-    exact = Session(graph.model({"pixels": 4, "positions": 3}, graph.outputs()))
+    exact = Session(build_detector(silent, int8=False))
     wanted = exact(**model_inputs(pixels))
     exactly = detections(wanted["scores"][0], wanted["boxes"][0])
     found = shared_detector().detect(pixels)

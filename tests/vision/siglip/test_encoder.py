@@ -36,14 +36,20 @@ def encoder():
 
 
 @pytest.mark.model
-def test_int8_stays_near_fp32_on_photos_that_did_not_set_its_ranges(encoder):
+def test_int8_and_the_graphs_for_a_gpu_stay_near_the_original_model(encoder, monkeypatch):
     tower = Tower(read_weights(SIGLIP.fetch(WEIGHTS, silent), "vision_model."))
     photo, _ = tower.pooled_head(tower.layers(tower.embed_patches("tokens"), range(LAYERS)))
     exact = Session(tower.model({"tokens": 3}, {"photo": photo}))
+    monkeypatch.setattr(
+        "petrilens.vision.siglip.encoder.load_graphs",
+        lambda _, build: [*map(Session, build(False))],
+    )
+    for_gpu = ImageEncoder()
     for name in ("coins.png", "brick.png", "hubble_deep_field.jpg"):
         pixels = shipped(name)
         wanted = unit(exact(tokens=patch_rows(pixels))["photo"][0, 0])
         assert unit(encoder.embed(pixels).vector) @ wanted > 0.975
+        assert unit(for_gpu.embed(pixels).vector) @ wanted > 0.98
 
 
 @pytest.mark.model
