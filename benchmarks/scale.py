@@ -1,114 +1,137 @@
-"""A library of 10,000 photos, then 100,000: searching, teaching, inferring, writing and disk."""
+"""Generated libraries of 10,000 and 100,000 photos: searches, changes, whole-library jobs and disk.
 
-import argparse
+Usage: python benchmarks/scale.py [--sizes N...] [--parts PART...] [--keep DIR]
+"""
+
+import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
-from figures import DATA, Figure, report
-from scale_replay import real_photos, replay, stored_features, tiny_path
-from scale_searches import plans, processes, searches, seconds
+from commanding import Shell
+from figures import Figure, command_line, report
+from scale_bulk import Seed, build, tiny_path
+from scale_searches import commonest, plans, processes, searches, seconds
+from watching import watch
 
 from petrilens import Library
-from petrilens.kb.store.photos import count_photos
-from petrilens.progress import silent
-from petrilens.reason.refresh import refresh_if_abandoned
-from petrilens.workspace import Workspace
+from petrilens.export.registry import EXPORTS
+from petrilens.kb.server.connection import connect
 
 SIZES = (10_000, 100_000)
-REAL_PHOTOS = 300
-NEW_CONCEPTS = ("antlers", "snowy peak", "office tower", "grassy bank", "country lane", "sandbank")
-"""Not built in, and near what many of the photos show. A kept library learns the next two."""
+PARTS = ("searches", "changes", "jobs")
+REAL = ("animals", "everyday/images", "siftflow/test/images")
+NEW_CONCEPTS = ("antlers", "snowy peak")
+"""Not built in, and near what many of the photos show."""
+
+_GROWTH = {"one concept": 1.5, "of the": 4, "job:": 11}
+"""How many times larger a figure with these words may be for ten times the photos."""
 
 
-def run(data: Path, sizes: Sequence[int] = SIZES, keep: Path | None = None) -> Iterator[Figure]:
+def run(
+    data: Path, sizes: Sequence[int] = SIZES, parts: Sequence[str] = PARTS, keep: Path | None = None
+) -> Iterator[Figure]:
+    real = sorted(path for source in REAL for path in (data / source).rglob("*.jp*g"))
+    measured: dict[int, dict[str, float]] = {}
     with tempfile.TemporaryDirectory(prefix="petrilens-") as scratch:
-        growing = GrowingLibrary(real_photos(data, REAL_PHOTOS), (keep or Path(scratch)).resolve())
-        with closing(growing):
-            for size in sorted(sizes):
-                if size >= growing.size():
-                    figures = growing.at(size)
-                    yield from (replace(f, measure=f"{size:,}: {f.measure}") for f in figures)
+        folder = (keep or Path(scratch)).resolve()
+        seed = cache(partial(_seed, folder / "seed", real))
+        for size in sorted(sizes):
+            for figure in _at(size, folder / str(size), seed, real, parts):
+                measured.setdefault(size, {})[figure.measure] = figure.value
+                yield replace(figure, measure=f"{size:,}: {figure.measure}")
+            if size // 10 in measured:
+                yield from _growth(measured[size // 10], measured[size])
 
 
-class GrowingLibrary:
-    """A library in `folder` that grows, and the files of its replayed photos."""
+def _growth(small: dict[str, float], large: dict[str, float]) -> Iterator[Figure]:
+    for measure, value in small.items():
+        most = next((most for words, most in _GROWTH.items() if words in measure), None)
+        if most and "median" not in measure:
+            most = 1.5 if "GB" in measure else most
+            yield Figure(f"ten times the photos: {measure}", large[measure] / value, most=most)
 
-    def __init__(self, real: Sequence[Path], folder: Path) -> None:
-        self._real = real
-        self._files = folder / "photos"
-        self._library = Library(folder / "library", managed=True)
-        self._space = Workspace(
-            self._library.folder, silent, print, managed=True, refresh=refresh_if_abandoned
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[Library]:
+    library = Library(folder, managed=True)
+    try:
+        yield library
+    finally:
+        library.close()
+        library.server.stop()
+
+
+def _seed(folder: Path, real: Sequence[Path]) -> Seed:
+    with _opened(folder) as library:
+        library.annotate(real)
+        with connect(folder) as graph:
+            return Seed(graph)
+
+
+def _at(
+    size: int, folder: Path, seed: Callable[[], Seed], real: Sequence[Path], parts: Sequence[str]
+) -> Iterator[Figure]:
+    home, files = folder / "library", folder / "photos"
+    if not home.exists():
+        draft = folder / "draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        yield Figure("building it, s", seconds(partial(build, seed(), draft, files, size)))
+        draft.rename(home)
+        yield Figure("disk, KB a photo", _bytes_in(home) / size / 1000, most=45)
+    with _opened(home) as library:
+        if "searches" in parts:
+            yield from searches(library, real[:: len(real) // 10])
+            with connect(home) as graph:
+                yield from plans(library, graph)
+            yield Figure("memory of Neo4j, GB", _server_gigabytes(home), most=4)
+            yield from processes(library)
+        if "changes" in parts:
+            yield from _changes(library, real[0], tiny_path(files, size - 1))
+        if "jobs" in parts:
+            yield from _jobs(Shell(home), files)
+
+
+def _changes(library: Library, example: Path, copy: Path) -> Iterator[Figure]:
+    """Yield the time of each kind of change, and of its `undo`."""
+    common = commonest(library)[1][0].strip('"')
+    scenes = (concept for concept in library.concepts() if concept.kind == "scene")
+    scene = max(scenes, key=lambda concept: concept.photos).name
+    changes = {f"`teach` {name!r} by name": partial(library.teach, name) for name in NEW_CONCEPTS}
+    changes["`teach` by examples"] = partial(library.teach, "something new", [example, copy])
+    for name in (scene, common):
+        [match] = library.search(f'"{name}"', limit=1)
+        changes[f"`reject` {name!r}"] = partial(library.reject, name, match.id)
+    for what, change in changes.items():
+        yield Figure(f"{what}, s", seconds(change), most=2 if "reject" in what else None)
+        yield Figure(
+            f"`undo` of {what}, s", seconds(library.undo), most=2 if "reject" in what else None
         )
 
-    def close(self) -> None:
-        self._space.close()
-        self._library.close()
-        self._library.server.stop()
 
-    def size(self) -> int:
-        return count_photos(self._space.prepared().graph)
+def _jobs(shell: Shell, files: Path) -> Iterator[Figure]:
+    """Yield the time and memory of each command that visits every photo."""
+    with tempfile.TemporaryDirectory(dir=files.parent) as out:
+        jobs: dict[str, tuple[str | Path, ...]] = {
+            "`annotate` with nothing changed": ("annotate", files),
+            "`infer`": ("infer",),
+            "`backup`": ("backup", Path(out, "backup")),
+        }
+        for name in (export.name for export in EXPORTS):
+            # Sidecars would lie beside the real photos too.
+            target = ("--create", "--dry-run") if name == "xmp" else (Path(out, name),)
+            jobs[f"`export {name}`"] = ("export", name, *target)
+        for what, arguments in jobs.items():
+            command = watch(shell, *arguments)
+            yield Figure(f"job: {what}, s", command.seconds)
+            yield Figure(f"job: {what}, peak GB with Neo4j", max(command.gigabytes))
 
-    def at(self, size: int) -> Iterator[Figure]:
-        library = self._library
-        yield from self._grow(size)
-        yield from searches(library, self._real[::30])
-        yield from plans(library, self._space.graph)
-        yield Figure("`annotate` with nothing changed, s", seconds(self._annotate_nothing), most=20)
-        sample = self._real[::3]
-        annotating = len(sample) / seconds(partial(library.annotate, sample, again=True))
-        yield Figure("`annotate` of small real photos, photos/s", annotating)
-        yield from self._inferring("`infer`", annotating)
-        yield from self._teaching()
-        if size <= min(SIZES):  # It rewrites nearly every photo, which takes long.
-            yield from self._inferring("`infer` after `teach`", annotating)
-        self._space.close()
-        yield from processes(library)
-        library.server.stop()
-        yield Figure("disk, KB a photo", _bytes_in(library.folder) / size / 1000, most=45)
 
-    def _grow(self, size: int) -> Iterator[Figure]:
-        self._library.annotate(self._real)
-        photo_features = stored_features(self._space, self._real)
-        if numbers := range(self.size(), size):
-            took = seconds(lambda: replay(self._space, photo_features, self._files, numbers))
-            yield Figure("reasoning and writing, photos/s", len(numbers) / took)
-        [row] = self._library.cypher("MATCH (a:Annotation) RETURN count(a) AS annotations")
-        yield Figure("annotations a photo", row["annotations"] / size)
-
-    def _annotate_nothing(self) -> None:
-        done = self._library.annotate([self._files, *self._real])
-        assert not (done.added or done.moved or done.skipped), done
-
-    def _inferring(self, what: str, annotating: float) -> Iterator[Figure]:
-        results = []
-        rate = self.size() / seconds(lambda: results.append(self._library.infer()))
-        yield Figure(f"{what}, which rewrote {results[0].changed:,} photos, photos/s", rate)
-        yield Figure(f"{what}, times the rate of `annotate`", rate / annotating, least=30)
-
-    def _teaching(self) -> Iterator[Figure]:
-        """Yield the time from `teach` to a search, by name and by examples.
-
-        The examples are three variations of one real photo.
-        """
-        known, real = self._library.knowledge().concepts, len(self._real)
-        names = [name for name in NEW_CONCEPTS if name not in known][:2]
-        numbers = range(real + len(known) % real, self.size(), real)[:3]
-        examples_of: dict[str, list[Path]] = {name: [] for name in names}
-        examples_of[f"thing {len(known)}"] = [tiny_path(self._files, number) for number in numbers]
-        for concept, examples in examples_of.items():
-            took = seconds(partial(self._teach, concept, examples))
-            found = len(self._library.search(f'"{concept}"'))
-            how = "by examples" if examples else repr(concept)
-            yield Figure(f"`teach` {how} until searchable ({found:,} matches), s", took, most=30)
-
-    def _teach(self, concept: str, examples: Sequence[Path]) -> None:
-        self._library.teach(concept, examples)
-        self._library.search(f'"{concept}"', limit=100)
+def _server_gigabytes(library: Path) -> float:
+    return sum(process.memory_info().rss for process in Shell(library).processes()) / 1e9
 
 
 def _bytes_in(folder: Path) -> int:
@@ -116,11 +139,12 @@ def _bytes_in(folder: Path) -> int:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=DATA, help="the folder of the datasets")
+    parser = command_line(__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=SIZES, help="numbers of photos")
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS, help="what to measure")
     parser.add_argument(
         "--keep", type=Path, metavar="DIR", help="build here, or measure again what is built here"
     )
     options = parser.parse_args()
-    report(partial(run, sizes=options.sizes, keep=options.keep), options.data)
+    measure = partial(run, sizes=options.sizes, parts=options.parts, keep=options.keep)
+    report(measure, options.data, options.cache)

@@ -43,7 +43,7 @@ def searches(library: Library, examples: Sequence[Path]) -> Iterator[Figure]:
 
     The server is warmed with other concepts, and then every query is timed once.
     """
-    common, things = _commonest(library)
+    common, things = commonest(library)
     others, common = common[CONCEPTS : 3 * CONCEPTS], common[:CONCEPTS]
     for query in [*others, *_pairs(others, ("and", "without", *SPATIAL_WORDS)), *_WARMING]:
         library.search(query, limit=LIMIT)
@@ -57,7 +57,8 @@ def searches(library: Library, examples: Sequence[Path]) -> Iterator[Figure]:
     for kind, (queries, target) in kinds.items():
         times = [1000 * seconds(partial(library.search, query, limit=LIMIT)) for query in queries]
         middle, p95 = np.percentile(times, [50, 95]).tolist()
-        yield Figure(f"{kind} (median {middle:.0f}), p95, ms", p95, most=target)
+        yield Figure(f"{kind}, median, ms", middle)
+        yield Figure(f"{kind}, p95, ms", p95, most=target)
 
 
 def _pairs(names: Sequence[str], words: Sequence[str]) -> list[str]:
@@ -66,7 +67,7 @@ def _pairs(names: Sequence[str], words: Sequence[str]) -> list[str]:
     return [f"{a} {word} {b}" for (a, b), word in zip(chosen, cycle(words))]
 
 
-def _commonest(library: Library) -> tuple[list[str], list[str]]:
+def commonest(library: Library) -> tuple[list[str], list[str]]:
     """Quoted names, the commonest first: of all concepts, and of those that have a place."""
     concepts = sorted(library.concepts(), key=lambda concept: -concept.photos)
     things = [concept for concept in concepts if concept.kind not in ("scene", "derived")]
@@ -94,7 +95,7 @@ def _process(*arguments: str) -> float:
 
 def plans(library: Library, graph: Graph) -> Iterator[Figure]:
     """PROFILE of the statement that answered each form of query, with a limit and without."""
-    (a, b, *_), (c, d, *_) = _commonest(library)
+    (a, b, *_), (c, d, *_) = commonest(library)
     queries = [a, f"{a} and {b}", f"{a} or {b}", f"{a} without {b}", f"{c} on {d}"]
     scans = rows = 0
     for query in queries:
