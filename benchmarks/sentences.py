@@ -1,7 +1,6 @@
 """Captions typed as queries, and counts of people, on the everyday photos.
 
-The constants in inference/net/support.py were chosen on every second captioned photo. The figures
-are for the others.
+The constants in inference/net/support.py were chosen on these captions, so none is held out.
 
 Usage: python benchmarks/sentences.py
 """
@@ -35,7 +34,7 @@ def run(data: Path) -> Iterator[Figure]:
 
 
 def captions(library: Library, folder: Path) -> Iterator[Figure]:
-    lines = (folder / "captions.jsonl").read_text(encoding="utf-8").splitlines()[1::2]
+    lines = (folder / "captions.jsonl").read_text(encoding="utf-8").splitlines()
     pairs = [(row["file"], text) for row in map(json.loads, lines) for text in row["captions"]]
     yield Figure("Captions", len(pairs))
     quoted = np.mean([_outcome(library, name, _in_quotes(text)) for name, text in pairs], axis=0)

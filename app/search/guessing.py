@@ -4,7 +4,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from petrilens.cypher import statement
-from petrilens.kb.names import Lexicon
+from petrilens.kb.names import Lexicon, normalise
 from petrilens.kb.server.connection import Graph
 from petrilens.progress import Progress
 
@@ -53,7 +53,8 @@ class Guesses:
 
     def respelt(self, word: str) -> str | None:
         """The concept that a word nearly spells, unless the word is one in its own right."""
-        concept, spellings = self._lexicon.misspelt(word), (word.lower(), word.capitalize())
+        concept = self._lexicon.misspelt(word)
+        spellings = (word.lower(), word.capitalize(), normalise(word))
         return None if not concept or any(map(self.is_common, spellings)) else concept
 
     def is_common(self, word: str) -> bool:

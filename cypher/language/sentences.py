@@ -232,7 +232,7 @@ class Reader:
         return counted if counted and self._vocabulary.is_large(counted) else None
 
     def _relations(self, words: Sequence[Token]) -> Iterator[Query]:
-        """Yield each relation between two names. `on` and `next to` need large objects."""
+        """Yield each relation between two names. Loose words need large objects."""
         for at, word in enumerate(words):
             before = [one for one in words[max(at - 2, 0) : at] if one.kind is not Kind.WORD]
             after = [one for one in words[at + 1 :] if one.text.lower() not in ARTICLES]
@@ -240,6 +240,8 @@ class Reader:
                 ends = (before[-1].concept, object_.concept)
                 counted = list(map(self._large, ends))
                 if word.word in _DIRECTIONS and word.text.lower().endswith(word.word):
+                    counted = [end and self._vocabulary.counted(end) for end in ends]
+                if word.word.endswith(" of"):  # Nobody says left or right in passing.
                     counted = [one or end for one, end in zip(counted, ends, strict=True)]
                 if counted[0] and counted[1]:
                     yield Placed(counted[0], word.word, counted[1])

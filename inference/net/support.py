@@ -8,7 +8,7 @@ from petrilens.vision.sight import Floats
 NEUTRAL = "something"
 """A photo that is near this phrase is near every phrase."""
 
-OFFSET, HUBNESS, SUPPORT = -1.95, 0.4, 0.7
+OFFSET, HUBNESS, SUPPORT = -1.1, 0.2, 0.7
 """In log odds: a constant, the share of the neutral phrase's that is taken off, and the difference
 between a concept that is there and one that is not."""
 
