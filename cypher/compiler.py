@@ -65,17 +65,21 @@ def compile_query(
     start_terms: Collection[IndexedTerm] | None,
     join: bool = False,
     order: Order = "truth",
+    among: int | None = None,
     limit: int | None = None,
 ) -> Statement:
     """The statement that finds the photos whose truth is at least `floor`, which is above 0.
 
     Its rows are `id`, `truth`, `paths` and `taken`.
     Only photos that reach the floor on one of `start_terms` can match; None lets any match. `join`
-    changes how their annotations are found, and never the answer.
+    changes how their annotations are found, and never the answer. With neither, `among` keeps to so
+    many photos, the first by id.
     """
     compiler = _Compiler(query, scores, floor)
     truth = compiler.truth(query, negated=False)
-    lines = compiler.join_clauses(start_terms) if join else compiler.lookup_clauses(start_terms)
+    lines = (
+        compiler.join_clauses(start_terms) if join else compiler.lookup_clauses(start_terms, among)
+    )
     lines += compiler.remaining_clauses(needs_photo=order == "date")
     has_photo = compiler.has_photo
     lines += [
@@ -165,7 +169,9 @@ class _Compiler:
             floors, nodes, self._scored_starts(start_terms or ()), start_terms is None
         )
 
-    def lookup_clauses(self, start_terms: Collection[IndexedTerm] | None) -> list[str]:
+    def lookup_clauses(
+        self, start_terms: Collection[IndexedTerm] | None, among: int | None
+    ) -> list[str]:
         """The clauses that find the candidates, and then look up each one's annotations."""
         wanted = list(self._annotations.values())
         starts = sorted(
@@ -174,6 +180,7 @@ class _Compiler:
         if start_terms is None:
             self.has_photo = True
             lines = [clauses.EVERY_PHOTO, "WITH photo, photo.id AS id"]
+            lines += [f"ORDER BY id LIMIT {self._add('among', among)}"] if among else []
         elif len(starts) == len(start_terms) == 1:
             wanted.remove(starts[0])
             lines = clauses.with_concept(starts[0])

@@ -144,7 +144,9 @@ class Lexicon:
             names = {key: name for key, name in self._spellings.items() if key[:1] == typed[:1]}
             if len(typed) < _SHORT_WORD:
                 names = {key: name for key, name in names.items() if sorted(key) == sorted(typed)}
-            slips = 1 + (len(typed) >= _LONG_WORD and not typed.endswith(("ed", "er", "ers", "ing")))
+            slips = 1 + (
+                len(typed) >= _LONG_WORD and not typed.endswith(("ed", "er", "ers", "ing"))
+            )
             if near := process.extractOne(typed, [*names], scorer=OSA.distance, score_cutoff=slips):
                 return names[near[0]]
         return None

@@ -1,10 +1,9 @@
 """Run a query: read as few photos as will give the exact answer."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 from itertools import islice
-from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,6 +28,7 @@ _MIN_FLOOR = sys.float_info.min
 _GROWTH = 5
 """How many times more candidates each pass reads than the one before."""
 _MAX_LIMIT = 10**12
+_FIRST_COUNT = 5000
 
 _ROWS_PER_LOOKUP = 60
 """Looking up one candidate's annotations takes as long as joining this many index entries."""
@@ -38,8 +38,6 @@ _MAX_JOINED_CONCEPTS, _MAX_JOINED_ROWS = 6, 500_000
 _MAX_LISTED = 5000
 """A filter with more matches is tested photo by photo, where a first page fills quickly."""
 
-type _Count = Callable[[IndexedTerm, float], float]
-
 
 class _Pass(NamedTuple):
     """The arguments of `compile_query` for one attempt at a search."""
@@ -48,6 +46,7 @@ class _Pass(NamedTuple):
     start_terms: frozenset[IndexedTerm] | None
     order: Order
     join: bool = False
+    among: int | None = None
 
 
 def search(
@@ -128,8 +127,7 @@ class _Search:
 
     def ids(self, floor: float) -> list[str]:
         """The ids of the photos that reach the floor, in no order."""
-        last = self._last_pass(floor, "id", cache(self._count))
-        ran = compile_query(self._query, self._truths, **last._asdict())
+        ran = compile_query(self._query, self._truths, **self._last_pass(floor, "id")._asdict())
         return [row["id"] for row in self._graph.read(ran.text, **ran.parameters)]
 
     def find(self, floor: float, limit: int | None, order: Order) -> tuple[list[Match], Statement]:
@@ -137,22 +135,47 @@ class _Search:
 
         The best photos above a high floor are the best of all, if there are enough of them.
         """
-        count = cache(self._count)
-        joined = self._rows_of_join(floor, count)
-        if limit and order == "truth":
-            for attempt in self._shortcuts(floor, limit, joined):
-                matches, ran = self._run(attempt, limit)
-                if len(matches) == limit:
-                    return matches, ran
-        return self._run(self._last_pass(floor, order, count), limit)
+        for attempt in self._shortcuts(floor, limit) if limit and order == "truth" else ():
+            matches, ran = self._run(attempt, limit)
+            if len(matches) == limit:
+                return matches, ran
+        return self._run(self._last_pass(floor, order), limit)
 
-    def _last_pass(self, floor: float, order: Order, count: _Count) -> _Pass:
-        """The pass that finds every match."""
+    def _shortcuts(self, floor: float, limit: int) -> Iterator[_Pass]:
+        """Yield passes with falling floors, each of which lets a few times more candidates in."""
+        rank = _with_spare(limit) * (1 if isinstance(self._query, IndexedTerm) else _GROWTH)
+        if cheapest_start(self._query, lambda _: 0) is None:
+            # The index has the order of the ids, so the scan ends early.
+            yield _Pass(1.0, None, "id", among=rank * 2 if least_truths(self._query, 0) else None)
+            return
+        while start := cheapest_start(self._query, partial(self._truth_at_rank, floor, rank)):
+            if start.cost <= floor:
+                return
+            yield _Pass(start.cost, start.terms, "truth", self._joins(start.cost, rank))
+            rank *= _GROWTH
+
+    def _last_pass(self, floor: float, order: Order) -> _Pass:
+        """The pass that finds every match. No term is counted much further than the rarest."""
         if isinstance(self._query, IndexedTerm):
             return _Pass(floor, frozenset({self._query}), order)
-        start = cheapest_start(self._query, lambda term: count(term, floor))
-        join = self._rows_of_join(floor, count) < _ROWS_PER_LOOKUP * (start.cost if start else inf)
-        return _Pass(floor, start.terms if start else None, order, join)
+        most = _FIRST_COUNT
+        while start := cheapest_start(self._query, partial(self._count, floor, most)):
+            if start.cost < most:
+                return _Pass(floor, start.terms, order, self._joins(floor, start.cost))
+            most *= _GROWTH**2
+        photos = count_photos(self._graph)
+        return _Pass(floor, None, order, photos < _MAX_JOINED_ROWS and self._joins(floor, photos))
+
+    def _joins(self, floor: float, candidates: float) -> bool:
+        """Whether joining the concepts' index entries costs less than looking up the candidates."""
+        floors = least_truths(self._query, floor)
+        if not 0 < len(floors) <= _MAX_JOINED_CONCEPTS or isinstance(self._query, IndexedTerm):
+            return False
+        rows = int(min(_ROWS_PER_LOOKUP * candidates, _MAX_JOINED_ROWS))
+        for concept, least in floors.items():
+            if rows > 0:
+                rows -= int(self._count(least, rows, Has(concept)))
+        return rows > 0
 
     def _truths(self, term: Scored, floor: float) -> dict[str, float]:
         if isinstance(term, Listed):
@@ -171,36 +194,7 @@ class _Search:
 
         return VectorScorer(self._graph, self._folder, self._progress)
 
-    def _rows_of_join(self, floor: float, count: _Count) -> float:
-        """The number of rows that a join would read.
-
-        It is infinite where a join would not fit, or where no annotation is looked up anyway.
-        """
-        floors = least_truths(self._query, floor)
-        if not 0 < len(floors) <= _MAX_JOINED_CONCEPTS or isinstance(self._query, IndexedTerm):
-            return inf
-        rows = sum(count(Has(concept), least) for concept, least in floors.items())
-        if cheapest_start(self._query, lambda _: 0) is None:
-            rows += count_photos(self._graph)
-        return rows if rows < _MAX_JOINED_ROWS else inf
-
-    def _shortcuts(self, floor: float, limit: int, joined: float) -> Iterator[_Pass]:
-        """Yield passes with falling floors, each of which lets a few times more candidates in.
-
-        They end where the join, which is sure to answer, costs little more than the next.
-        """
-        rank = _with_spare(limit) * (1 if isinstance(self._query, IndexedTerm) else _GROWTH)
-        while 2 * _ROWS_PER_LOOKUP * rank < joined:
-            cost = cache(lambda term, rank=rank: self._truth_at_rank(term, floor, rank))
-            start = cheapest_start(self._query, cost)
-            if start is None and joined == inf:
-                yield _Pass(1.0, None, "id")  # The index has this order, so the scan ends early.
-            if start is None or start.cost <= floor:
-                return
-            yield _Pass(start.cost, start.terms, "truth")
-            rank *= _GROWTH
-
-    def _truth_at_rank(self, term: IndexedTerm, floor: float, rank: int) -> float:
+    def _truth_at_rank(self, floor: float, rank: int, term: IndexedTerm) -> float:
         if isinstance(term, Listed):
             return float(rank < len(term.ids))
         if not isinstance(term, Has):
@@ -209,13 +203,14 @@ class _Search:
         rows = self._graph.read(text, concept=term.concept, floor=floor, rank=rank)
         return float(rows[0]["truth"]) if rows else 0.0
 
-    def _count(self, term: IndexedTerm, floor: float) -> float:
+    def _count(self, floor: float, most: int, term: IndexedTerm) -> float:
+        """The number of photos that reach the floor, or `most` if they are more."""
         if isinstance(term, Listed):
             return len(term.ids)
         if not isinstance(term, Has):
             return self._scorer.count(term, floor)
         text = statement("search/count")
-        rows = self._graph.read(text, concept=term.concept, floor=floor, most=_MAX_JOINED_ROWS)
+        rows = self._graph.read(text, concept=term.concept, floor=floor, most=most)
         return float(rows[0]["photos"])
 
     def _run(self, attempt: _Pass, limit: int | None) -> tuple[list[Match], Statement]:
