@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -11,6 +12,8 @@ from petrilens.progress import Progress, silent
 from petrilens.results import MIN_TRUTH
 
 if TYPE_CHECKING:
+    from threading import Event
+
     from petrilens import results
     from petrilens.cypher.filters import Filter
     from petrilens.export.records import ExportReport
@@ -78,7 +81,7 @@ class Library:
 
     def annotate(
         self,
-        paths: PathLike | Iterable[PathLike],
+        paths: PathLike | Iterable[PathLike] | None = None,
         *,
         classic: bool = False,
         quick: bool = False,
@@ -86,28 +89,58 @@ class Library:
         exclude: Sequence[str] = (),
         unexclude: Sequence[str] = (),
         scheduler: str | None = None,
+        watch: bool = False,
+        stop: Event | None = None,
+        on_scan: Callable[[results.Annotated], object] = lambda _: None,
     ) -> results.Annotated:
         """Annotate the photos that are new or changed, or whose records are missing or stale.
 
+        With no `paths`, it scans the folders that it was given before.
         `quick` leaves the detector out, and takes nothing away.
         `exclude` holds globs that the library remembers, until they are given in `unexclude`.
+        With `watch` it follows changes until `stop` is set, and returns its last result.
+        `on_scan` gets each result.
         """
+        from threading import Event
+
         from petrilens.files.scanner import scan
         from petrilens.ingest.annotate import annotate, remember_exclusions
+        from petrilens.results import Annotated
 
-        roots = [_path(path) for path in _several(paths)]
+        roots = [] if paths is None else [_path(path) for path in _several(paths)]
         scan(roots)  # Refuses a wrong path before a server is started.
+        if paths is not None and not roots:
+            return Annotated(0, 0)
+        if watch and again:
+            raise UsageError(
+                "--again would look at every photo at each change. Drop it, or --watch."
+            )
         space = self._space.prepared()
         globs = remember_exclusions(space, _several(exclude), _several(unexclude))
-        return annotate(
-            space,
-            roots,
-            classic=classic,
-            quick=quick,
-            again=again,
-            exclude=globs,
-            scheduler=scheduler,
+        run = partial(
+            annotate, space, classic=classic, quick=quick, again=again, scheduler=scheduler
         )
+        done = Annotated(0, 0)
+        if watch:
+            from petrilens.ingest.watching import follow
+
+            for done in follow(space, roots, run, stop or Event()):
+                on_scan(done)
+        else:
+            on_scan(done := run(roots, exclude=globs))
+        return done
+
+    def folders(self) -> list[Path]:
+        """The folders that were given to `annotate`, and not forgotten since."""
+        from petrilens.files.annotated import annotated_folders
+
+        return annotated_folders(self._space.graph)
+
+    def duplicates(self) -> list[results.Duplicates]:
+        """Groups of files that hold the same picture, resized or saved again. None is deleted."""
+        from petrilens.duplicates.groups import duplicates
+
+        return duplicates(self._space.ready())
 
     def infer(self) -> results.Inferred:
         """Reason again about every photo from its stored records. No photo is read."""
@@ -162,6 +195,15 @@ class Library:
         from petrilens.search.query import related
 
         return related(self._space.ready().graph, photo_ids, min_truth=min_truth, limit=limit)
+
+    def facets(self, photo_ids: Iterable[str] | None = None) -> dict[str, list[tuple[str, int]]]:
+        """The people, locations, cameras, types and keywords of the photos, by their filter's key.
+
+        Each value comes with the number of matches of `key:"value"`, the commonest first.
+        """
+        from petrilens.search.facets import facets
+
+        return facets(self._space.ready().graph, photo_ids)
 
     def copy(self, paths: Sequence[Path], folder: PathLike) -> list[Path]:
         """Copy photos into one folder. A name that is taken gets a number."""

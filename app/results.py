@@ -75,8 +75,21 @@ class ShownObject:
 
 
 @dataclass(frozen=True)
+class ShownFace:
+    """A named face, and its `box` as x0, y0, x1, y1 in 0..1."""
+
+    name: str
+    box: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
 class Photo:
-    """A photo with its annotations, best first. `path` is one that exists, if any does."""
+    """A photo with its annotations, best first, and what its files say of it.
+
+    `path` is one that exists, if any does. `type` is photo, video or raw, and a video has a
+    `duration` in seconds. `caption` is the title where there is no other. `position` is latitude
+    and longitude. `rating` is 1 to 5, or -1 for a rejected photo.
+    """
 
     id: str
     path: Path
@@ -91,6 +104,26 @@ class Photo:
     confirmed: tuple[str, ...]
     rejected: tuple[str, ...]
     objects: tuple[ShownObject, ...] = ()
+    type: str = "photo"
+    duration: float | None = None
+    keywords: tuple[str, ...] = ()
+    people: tuple[str, ...] = ()
+    faces: tuple[ShownFace, ...] = ()
+    title: str | None = None
+    caption: str | None = None
+    location: str | None = None
+    position: tuple[float, float] | None = None
+    camera: str | None = None
+    lens: str | None = None
+    rating: int | None = None
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    """Files that hold the same picture, the best copy first, and the photo's id for each."""
+
+    paths: tuple[Path, ...]
+    ids: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,12 @@ def _is_of_species(rankings: Rankings, species: Collection[str]) -> np.ndarray:
 
 def _found(rankings: Rankings, query: str) -> np.ndarray:
     """Which photos the query returns at the default cut-off, as (photos,)."""
-    return rankings.search(query, MIN_TRUTH) > 0
+    return rankings.search(_as_concept(query), MIN_TRUTH) > 0
+
+
+def _as_concept(name: str) -> str:
+    """The query for a concept alone. A bare name would also find the folder that is its label."""
+    return f'concept:"{name}"'
 
 
 def _cut_off_figures(
@@ -69,7 +74,7 @@ def _cut_off_figures(
     yield Figure(f"{title}: mean F1", fmean(f1(_found(rankings, q), r) for q, r in asked), 0.9)
     baseline = fmean(average_precision(rankings.embedding(q), right) for q, right in asked)
     yield Figure(f"{title}: mAP of embedding search", baseline)
-    ours = fmean(average_precision(rankings.search(q), right) for q, right in asked)
+    ours = fmean(average_precision(rankings.search(_as_concept(q)), right) for q, right in asked)
     yield Figure(f"{title}: mAP", ours, least=round(baseline, 3))
 
 

@@ -10,8 +10,17 @@ from figures import command_line, report
 
 GROUPS = MappingProxyType(
     {
-        "quality": ("accuracy", "classic", "search", "animals", "everyday", "sentences", "rules"),
-        "speed": ("speed", "side_by_side", "loading", "web", "scale"),
+        "quality": (
+            "accuracy",
+            "classic",
+            "search",
+            "animals",
+            "everyday",
+            "sentences",
+            "rules",
+            "duplicates",
+        ),
+        "speed": ("speed", "side_by_side", "loading", "web", "scale", "descriptions"),
         "safety": ("tour", "faults", "upgrade", "full_disk", "offline", "limits"),
     }
 )

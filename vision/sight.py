@@ -1,7 +1,6 @@
 """The arrays that vision gives the other layers: pixels, embeddings and region features."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
 
 import numpy as np
@@ -39,12 +38,15 @@ DESCRIPTORS = (
 
 @dataclass(frozen=True)
 class Picture:
-    """A decoded photo: upright sRGB `pixels`, perhaps reduced from `width` × `height`."""
+    """A decoded photo: upright sRGB `pixels`, perhaps reduced from `width` × `height`.
+
+    The frame that stands for a video has its `duration`, in seconds.
+    """
 
     pixels: Pixels
     width: int
     height: int
-    taken: datetime | None = None
+    duration: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

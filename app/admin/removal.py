@@ -8,6 +8,7 @@ from itertools import batched
 from pathlib import Path
 
 from petrilens.errors import PetrilensError, UnreadablePhotoError
+from petrilens.files.annotated import annotated_folders, drop_folders
 from petrilens.files.identity import path_to_text, pixel_id, text_to_path
 from petrilens.files.lookup import companions, photo_with_content
 from petrilens.files.paths import real_path
@@ -38,11 +39,13 @@ def forget(workspace: Workspace, paths: Sequence[Path]) -> int:
     """
     found = {path: _photos_at(workspace, path) for path in map(real_path, paths)}
     kept = {path: _pruned_at(workspace, path) for path in found}
+    folders = annotated_folders(workspace.graph)
     for path, ids in found.items():
-        if not (ids or kept[path]) and not os.path.lexists(path):
+        if not (ids or kept[path] or path in folders or os.path.lexists(path)):
             raise PetrilensError(
                 f"{path_to_text(path)} is neither in the library nor on disk. Check the path."
             )
+    drop_folders(workspace.graph, lambda folder: any(map(folder.is_relative_to, found)))
     for path, ids in found.items():
         named = path_to_text(path)
 
@@ -124,7 +127,10 @@ def prune(workspace: Workspace, chosen: Iterable[Missing] | None, under: Sequenc
     """
     graph, names = workspace.graph, workspace.sources.file_properties()
     check_presence(graph, names)
-    drop_gone_copies(graph, names, list(map(real_path, under)))
+    drop_gone_copies(graph, names, gone := list(map(real_path, under)))
+    drop_folders(
+        graph, lambda folder: any(map(folder.is_relative_to, gone)) and not folder.exists()
+    )
     ids = {one.id for one in missing_photos(workspace, under)}
     if chosen is not None:
         ids.intersection_update(one.id for one in chosen)

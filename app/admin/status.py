@@ -42,8 +42,8 @@ def _lacking(workspace: Workspace) -> dict[str, int]:
     for versions, number in photos.count_by_sources(workspace.graph):
         classic = any(one.setting == "classic" for one in sources if one.id in versions)
         for source in sources.in_setting("classic" if classic else "default").outdated(versions):
-            counts[source.id] += number
-    return dict(sorted(counts.items()))
+            counts[source.id] += 0 if source.supplementary else number
+    return dict(sorted((+counts).items()))
 
 
 def concepts(workspace: Workspace, min_truth: float) -> list[ConceptSummary]:

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -13,6 +14,7 @@ from petrilens.cli.terminal import IF_MOVED, Terminal, count
 from petrilens.results import MIN_TRUTH
 
 if TYPE_CHECKING:
+    from petrilens import results
     from petrilens.inference.findings import Step
     from petrilens.results import Explained, Photo
 
@@ -34,7 +36,13 @@ _LEVELS = MappingProxyType(
 @command(commands)
 def annotate(
     terminal: Terminal,
-    paths: Annotated[list[Path], typer.Argument(help="Photos and folders.", readable=False)],
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Photos and folders. Default: those given before.", readable=False),
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Go on as files change, until Ctrl-C.")
+    ] = False,
     classic: Classic = False,
     quick: Annotated[
         bool, typer.Option("--quick", help="Leave the detector out. A later annotate adds it.")
@@ -48,16 +56,21 @@ def annotate(
     ] = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Annotate the photos that are new or changed."""
-    done = terminal.library.annotate(
-        paths,
+    """Annotate the photos and videos that are new or changed."""
+    terminal.library.annotate(
+        paths or None,
         classic=classic,
         quick=quick,
         again=again,
         exclude=exclude or (),
         unexclude=unexclude or (),
         scheduler=scheduler,
+        watch=watch,
+        on_scan=partial(_print_annotated, terminal),
     )
+
+
+def _print_annotated(terminal: Terminal, done: results.Annotated) -> None:
     for skipped in done.skipped:
         terminal.warn(f"Skipped {skipped.path}: {skipped.reason}")
     others = {
@@ -69,6 +82,18 @@ def annotate(
     }
     parts = [f"{number:,} {what}" for what, number in others.items() if number]
     terminal.emit(done, "; ".join([f"Annotated {count(done.added, 'photo')}", *parts]) + ".")
+
+
+@command(commands)
+def duplicates(terminal: Terminal) -> None:
+    """List the files that hold the same picture, the best copy first. Nothing is deleted."""
+    groups = terminal.library.duplicates()
+    for group in groups:
+        terminal.emit(group, str(group.paths[0]))
+        for path in group.paths[1:]:
+            terminal.say(f"  {path}")
+    if not (groups or terminal.json):
+        terminal.warn("No duplicates.")
 
 
 @command(commands)
@@ -99,7 +124,8 @@ def search(
         copies = library.copy([match.path for match in found], copy_to)
         terminal.warn(f"{count(len(copies), 'photo')} in {copy_to}.")
     for match in found:
-        terminal.emit(match, f"{match.truth:.2f}  {match.path}")
+        moment = "" if match.at is None else f"  at {_clock(match.at)}"
+        terminal.emit(match, f"{match.truth:.2f}  {match.path}{moment}")
     if terminal.json:
         return
     if not found:
@@ -143,14 +169,33 @@ def show(
 def print_photo(terminal: Terminal, photo: Photo, min_truth: float = MIN_TRUTH) -> None:
     facts = [f"{photo.width} × {photo.height}"]
     facts += [f"{photo.taken:%Y-%m-%d %H:%M}"] if photo.taken else []
+    facts += [f"video, {_clock(photo.duration)}"] if photo.duration is not None else []
     facts += ["missing"] if photo.missing else []
     terminal.emit(photo, f"{photo.path}  ({', '.join(facts)})")
     rows = [(title, _listed(photo, kind)) for kind, title in _LEVELS.items()]
     rows += [("Rejected", ", ".join(photo.rejected)), ("Objects", _objects(photo))]
-    rows += [("Regions", _regions(photo, min_truth))]
+    rows += [("Regions", _regions(photo, min_truth)), *_described(photo)]
     terminal.table((row for row in rows if row[1]), indent="  ")
     if not photo.annotations:
         terminal.say(f"  Nothing reaches {min_truth:g}. --min-truth 0 shows weaker evidence.")
+
+
+def _described(photo: Photo) -> list[tuple[str, str]]:
+    """The rows for what the photo's files say of it."""
+    stars = photo.rating or 0
+    return [
+        ("Title", photo.title or ""),
+        ("Caption", "" if photo.caption == photo.title else photo.caption or ""),
+        ("People", ", ".join(photo.people)),
+        ("Location", photo.location or ""),
+        ("Keywords", ", ".join(photo.keywords)),
+        ("Camera", ", ".join(filter(None, (photo.camera, photo.lens)))),
+        ("Rating", "rejected" if stars < 0 else f"{stars} of 5" if stars else ""),
+    ]
+
+
+def _clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
 
 
 def _listed(photo: Photo, kind: str) -> str:

@@ -17,7 +17,7 @@ import psutil
 
 from petrilens.errors import PetrilensError
 from petrilens.files.identity import path_to_text
-from petrilens.vision.io.formats import HEAD_BYTES, PHOTO_SUFFIXES, container_of
+from petrilens.vision.io.formats import HEAD_BYTES, MEDIA_SUFFIXES, container_of
 
 _DRAFT = re.compile(r"\.petrilens-(\d{1,9})-[0-9a-f]{8}\.tmp")
 
@@ -72,7 +72,7 @@ def _check(target: Path, overwrite: bool, kind: FileKind | None) -> None:
     if not target.exists():
         return
     with target.open("rb") as file:
-        is_image = container_of(file.read(HEAD_BYTES)) or target.suffix.lower() in PHOTO_SUFFIXES
+        is_image = container_of(file.read(HEAD_BYTES)) or target.suffix.lower() in MEDIA_SUFFIXES
     is_own = kind is not None and kind.is_one(target)
     if is_image and not is_own:
         raise FileExistsError(

@@ -8,8 +8,8 @@ CACHE_TAG = "CACHEDIR.TAG"
 """The file by which a program marks a folder as its cache."""
 
 NOT_PHOTOS = suffixes(
-    "3g2 3gp avi braw insv lrf lrv m2ts m4v mkv mod mov mp mp4 mpeg mpg mts webm wmv "  # video
-    "aac m4a mp3 wav "  # sound
+    "braw insv lrf lrv mod mp "  # RAW video, proxies, and the clips of motion photos
+    "aac m4a m4b m4p m4r mp3 wav "  # sound
     "aae acr cos dop json on1 pp3 xml xmp "  # sidecars
     "thm tnl lrprev ithmb ico icns svg dcp "  # thumbnails, icons and camera profiles
     "part partial crdownload download tmp temp bak jpg_original "  # unfinished and spare copies

@@ -106,8 +106,7 @@ def check_presence(graph: Graph, names: list[str], roots: Iterable[Path] | None 
 def _mark(tx: Transaction, missing: dict[str, bool], names: list[str]) -> None:
     meta.lock(tx)
     beside = dict(outdated(files.files_beside(tx, list(missing))))
-    if changed := files.summarise(tx, files.mark(tx, missing | beside), names):
-        meta.mark_stale(tx, photos=changed)
+    files.summarise_for_later(tx, files.mark(tx, missing | beside), names)
 
 
 def drop_gone_copies(graph: Graph, names: list[str], under: Collection[Path] = ()) -> None:
@@ -124,7 +123,7 @@ def drop_gone_copies(graph: Graph, names: list[str], under: Collection[Path] = (
 
     def unlink(tx: Transaction, paths: tuple[str, ...]) -> None:
         meta.lock(tx)
-        files.summarise(tx, files.link(tx, [], paths), names)
+        files.summarise_for_later(tx, files.link(tx, [], paths), names)
 
     for paths in batched(gone, _FILES_A_TRANSACTION):
         graph.transact(partial(unlink, paths=paths))

@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -19,15 +19,20 @@ from petrilens.folders import expand_home
 from petrilens.results import Skipped
 from petrilens.vision.io.formats import (
     HEAD_BYTES,
-    PHOTO_SUFFIXES,
+    MEDIA_SUFFIXES,
     UNSUPPORTED_SUFFIXES,
     container_of,
 )
 
+LIVE_PHOTO_SECONDS = 6
+"""A video that is no longer, and has the name of a photo beside it, is that photo's motion."""
+
+_LIVE_SUFFIXES = (".mov", ".mp4")
+
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """A file to read as a photo. `sidecar_mtime_ns` is its newest XMP sidecar's, or 0 for none."""
+    """A photo's or video's file. `sidecar_mtime_ns` changes with its sidecars; 0 is for none."""
 
     path: Path
     size: int
@@ -37,13 +42,17 @@ class Found:
 
 
 def scan(
-    paths: Sequence[Path], exclude: Sequence[str] = (), ignore: Sequence[Path] = ()
+    paths: Sequence[Path],
+    exclude: Sequence[str] = (),
+    ignore: Sequence[Path] = (),
+    changed: Collection[Path] | None = None,
 ) -> Iterator[Found | Skipped]:
     """Each photo once, in a fixed order. Paths are absolute, with links to folders resolved.
 
-    `exclude` holds the user's globs, and `ignore` folders of petrilens's own.
+    `exclude` holds the user's globs, and `ignore` folders of petrilens's own. Given the paths
+    that `changed`, it looks only below them and beside them.
     """
-    return _Walk(Exclusions(exclude), ignore).over([_root(path) for path in paths])
+    return _Walk(Exclusions(exclude), ignore, changed).over([_root(path) for path in paths])
 
 
 def _root(path: Path) -> Path:
@@ -63,7 +72,12 @@ def _reason(error: OSError) -> str:
 
 
 class _Walk:
-    def __init__(self, exclusions: Exclusions, ignore: Sequence[Path]) -> None:
+    def __init__(
+        self, exclusions: Exclusions, ignore: Sequence[Path], changed: Collection[Path] | None
+    ) -> None:
+        self._changed = None if changed is None else set(changed)
+        self._beside = {path.parent for path in changed or ()}
+        self._above = {folder for path in self._beside for folder in path.parents}
         self._exclusions = exclusions
         self._ignored = set(map(real_path, ignore))
         self._visited: set[Path] = set()
@@ -86,7 +100,8 @@ class _Walk:
                 if found := _examine(root, sidecars_in(root.parent)):
                     yield found
                 elif len(roots) == 1:  # Among many, it is what a shell made of a `*`.
-                    yield Skipped(root, "not a photo")
+                    is_clip = root.suffix.lower() in _LIVE_SUFFIXES and not is_junk_file(root.name)
+                    yield Skipped(root, "part of a Live Photo" if is_clip else "not a photo")
         while self._linked:
             target = self._linked.popleft()
             if self._ignored.isdisjoint(target.parents) and not self._exclusions.covering(target):
@@ -99,6 +114,8 @@ class _Walk:
             if folder in self._visited or folder in self._ignored:
                 continue
             self._visited.add(folder)
+            if not ((is_wanted := self._is_wanted(folder)) or folder in self._above):
+                continue
             try:
                 with os.scandir(folder) as listing:
                     entries = {entry.name: entry for entry in listing}
@@ -108,8 +125,14 @@ class _Walk:
             if CACHE_TAG not in entries or folder == root:
                 files, folders = self._sort(folder, entries)
                 sidecars = Sidecars(folder, entries)
-                yield from filter(None, (_examine(file, sidecars) for file in files))
+                if is_wanted:
+                    yield from filter(None, (_examine(file, sidecars) for file in files))
                 waiting += reversed(folders)
+
+    def _is_wanted(self, folder: Path) -> bool:
+        if self._changed is None or folder in self._beside:
+            return True
+        return not self._changed.isdisjoint((folder, *folder.parents))
 
     def _sort(
         self, folder: Path, entries: dict[str, os.DirEntry[str]]
@@ -154,14 +177,17 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
 def _examine(path: Path, sidecars: Sidecars) -> Found | Skipped | None:
     """The file as a photo, or why it is skipped; None for what is no photo."""
     name = path.name
-    suffix = split_name(name)[1].lower()
+    stem, suffix = split_name(name)
+    suffix = suffix.lower()
     if suffix in NOT_PHOTOS or is_junk_file(name):
         return None
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            return Skipped(path, "not a regular file") if suffix in PHOTO_SUFFIXES else None
-        if suffix in PHOTO_SUFFIXES or _starts_as_photo(path):
+            return Skipped(path, "not a regular file") if suffix in MEDIA_SUFFIXES else None
+        if suffix in _LIVE_SUFFIXES and _is_live_clip(path, stem, sidecars):
+            return None
+        if suffix in MEDIA_SUFFIXES or _starts_as_photo(path):
             inode = status.st_ino % 2**63  # Neo4j's integers have a sign.
             return Found(path, status.st_size, status.st_mtime_ns, sidecars.mtime_ns(name), inode)
     except OSError as error:
@@ -175,3 +201,13 @@ def _examine(path: Path, sidecars: Sidecars) -> Found | Skipped | None:
 def _starts_as_photo(path: Path) -> bool:
     with path.open("rb", buffering=0) as file:
         return container_of(file.read(HEAD_BYTES)) is not None
+
+
+def _is_live_clip(path: Path, stem: str, sidecars: Sidecars) -> bool:
+    """Whether a video is the motion of a photo beside it. iCloud's downloads add `_HEVC`."""
+    if not sidecars.has_photo_named(stem.removesuffix("_HEVC")):
+        return False
+    from petrilens.vision.io.containers import movie_seconds
+
+    with path.open("rb") as file:
+        return 0 < (movie_seconds(file) or 0) <= LIVE_PHOTO_SECONDS

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
+from petrilens.files.takeout import takeout_names
 from petrilens.vision.io.formats import PHOTO_SUFFIXES, RAW_SUFFIXES
 
 Style = Literal["darktable", "lightroom"]
@@ -43,6 +44,7 @@ class Sidecars:
     def __init__(self, folder: Path, names: Iterable[str]) -> None:
         self._folder = folder
         self._names = list(names)
+        self._json = {name for name in self._names if name.endswith(".json")}
         self._sidecars = {
             name[: -len(_SUFFIX)]: name
             for name in sorted(name for name in self._names if name.lower().endswith(_SUFFIX))
@@ -83,12 +85,19 @@ class Sidecars:
         return [photo.with_name(name + _SUFFIX)]
 
     def mtime_ns(self, photo: str) -> int:
-        """When one of its sidecars last changed, or 0 where it has none."""
-        newest = 0
-        for sidecar in self.existing(photo) if self._sidecars else ():
+        """The sum of the times of its XMP and Takeout files, which any change to them alters."""
+        sidecars = self.existing(photo) if self._sidecars else []
+        if self._json and (name := next(filter(self._json.__contains__, takeout_names(photo)), "")):
+            sidecars.append(self._folder / name)
+        total = 0
+        for sidecar in sidecars:
             with suppress(OSError):
-                newest = max(newest, sidecar.stat().st_mtime_ns)
-        return newest
+                total += sidecar.stat().st_mtime_ns or 1
+        return total % 2**63
+
+    def has_photo_named(self, stem: str) -> bool:
+        """Whether a photo in the folder has this name before its suffix."""
+        return stem in self._photos_by_stem
 
     def _owns_stem(self, photo: str) -> bool:
         """Of photos that share a stem, the RAW has the short name, as in Lightroom. Else none."""

@@ -43,7 +43,7 @@ def _is_same_picture(workspace: Workspace, replacement: Replacement) -> bool:
     if len(records) < len(ids):
         return False
     old, new = (records[photo].properties for photo in ids)
-    if old.get("taken") and old["taken"] == new.get("taken"):
+    if _exposed(old) and _exposed(old) == _exposed(new):
         return True
     if not ("vector" in old and "vector" in new):
         comparable = "layout" in old and "layout" in new
@@ -54,8 +54,13 @@ def _is_same_picture(workspace: Workspace, replacement: Replacement) -> bool:
     )
 
 
+def _exposed(photo: Properties) -> str | None:
+    """The date in the photo itself. That in its name or sidecar stays when it is overwritten."""
+    return photo.get("taken") if photo.get("dated_by", "file") == "file" else None
+
+
 def _least_cosine(old: Properties, new: Properties) -> float:
-    if old.get("taken") and new.get("taken"):
+    if _exposed(old) and _exposed(new):
         return REDATED
     before, after = (np.sort([photo["width"], photo["height"]]) for photo in (old, new))
     return CROPPED if (after <= before).all() and (after < before).any() else RETOUCHED
@@ -67,11 +72,11 @@ def _embedding(photo: Properties) -> Floats:
 
 def _turned(workspace: Workspace, path: str) -> Iterator[Floats]:
     """The embeddings of a file's picture, turned by one, two and three quarters."""
-    from petrilens.vision.io.decoding import read_picture
+    from petrilens.vision.media import read_still
     from petrilens.vision.siglip.encoder import shared_encoder
 
     try:
-        pixels = read_picture(text_to_path(path)).pixels
+        pixels = read_still(text_to_path(path)).pixels
     except UnreadablePhotoError:
         return
     for quarters in (1, 2, 3):

@@ -17,7 +17,7 @@ from petrilens.progress import Progress
 from petrilens.reason.annotator import Annotator
 from petrilens.results import Skipped
 from petrilens.sources.extraction import Extractor, Job
-from petrilens.vision.io.decoding import read_picture
+from petrilens.vision.media import read_still
 from petrilens.workspace import Workspace
 
 _TASK = "Annotating"
@@ -53,20 +53,25 @@ class Intake:
             jobs = self._jobs(self._identified(backlog))
             if (first := next(filter(self._decodes, jobs), None)) is None:
                 return
-            extractor = self._extractor(locally=runner.scheduler is None)
+            extractor = Extractor(self._plan.for_photos, self._plan.displaced)
+            ready = self._prepared(chain([first], jobs), locally=runner.scheduler is None)
+            first = next(ready)
             self._report()
-            for job, result in runner.map(extractor, chain([first], jobs)):
+            for job, result in runner.map(extractor, chain([first], ready)):
                 self._finish(job, result)
         if self._turned:
             drop_derived(self._folder, self._turned)
 
-    def _extractor(self, *, locally: bool) -> Extractor:
+    def _prepared(self, jobs: Iterator[Job], *, locally: bool) -> Iterator[Job]:
+        """Yield the jobs, each once its sources are ready. No other model is loaded."""
         recognisers = self._annotator.reasoning().reasoner.recognisers
         for source in self._plan.usual:
             source.check(recognisers)
-            if locally:
-                source.prepare(self._progress)
-        return Extractor(self._plan.for_photos, self._plan.displaced)
+        waiting = {source.id: source for source in self._plan.for_photos if locally}
+        for job in jobs:
+            for name in sorted(job.sources.intersection(waiting)):
+                waiting.pop(name).prepare(self._progress)
+            yield job
 
     def _identified(self, backlog: Backlog) -> Iterator[Identified]:
         for changed, result in in_threads(partial(identify, self._plan.for_files), backlog):
@@ -104,7 +109,7 @@ class Intake:
     def _decodes(self, job: Job) -> bool:
         """Whether the file is readable. Asked first, so that a broken one alone loads no model."""
         try:
-            read_picture(job.path)
+            read_still(job.path)
         except UnreadablePhotoError as error:
             self._finish(job, error)
             return False
@@ -120,7 +125,10 @@ class Intake:
             self._committer.add(emptied=overwritten)
         else:
             self._committer.add([first.file], result)
-            self._tally.added += 1
+            if all(one.supplementary for one in self._plan.for_photos if one.id in job.sources):
+                self._tally.unchanged += 1
+            else:
+                self._tally.added += 1
             self._recent[job.photo] = None
             if len(self._recent) > _RECENT_PHOTOS:
                 self._recent.popitem(last=False)

@@ -8,6 +8,7 @@ from petrilens.files.identity import text_to_path
 from petrilens.kb.store import keywords
 from petrilens.kb.store.files import File
 from petrilens.kb.store.transactions import Transaction
+from petrilens.sources.contract import PhotoFile
 from petrilens.sources.keywords import FileKeywords
 from petrilens.xmp.keywords import ROOT, words_of
 
@@ -30,11 +31,14 @@ def with_history(tx: Transaction, files: Sequence[File]) -> list[File]:
         if ROOT in record.exported:  # Such as a JPEG that darktable made of one of the photos.
             exported |= words & exported_anywhere()
         if words & exported:
-            record = _SOURCE.read(text_to_path(file.path), exported)
+            record = _SOURCE.read(PhotoFile(text_to_path(file.path)), exported)
         record = replace(record, exported=tuple({*record.exported, *exported} - {ROOT}))
+        records = dict(file.records)
         if record.damaged_sidecars:
+            if described := history.earlier.get("metadata"):
+                records["metadata"] = described
             earlier = _SOURCE.unpack(history.earlier)
             record = replace(record, paths=record.paths + earlier.paths, unplaced=earlier.unplaced)
             file = replace(file, sidecar_mtime_ns=_UNREAD)
-        completed.append(replace(file, records={**file.records, **_SOURCE.pack(record)}))
+        completed.append(replace(file, records={**records, **_SOURCE.pack(record)}))
     return completed

@@ -17,6 +17,7 @@ from petrilens.kb.store.forgotten import Forgotten
 from petrilens.kb.store.versions import Versions
 from petrilens.progress import Progress
 from petrilens.results import Annotated, Skipped
+from petrilens.sources.contract import PhotoFile
 from petrilens.sources.extraction import file_records
 from petrilens.sources.registry import Sources
 from petrilens.vision.sight import Setting
@@ -110,7 +111,7 @@ def identify(sources: Sources, changed: Changed) -> Identified:
         found.size,
         found.mtime_ns,
         found.sidecar_mtime_ns,
-        file_records(sources, found.path),
+        file_records(sources, PhotoFile(found.path, bool(found.sidecar_mtime_ns))),
         sources.versions(),
         found.inode,
         changed.root,
@@ -174,7 +175,8 @@ def changed_files(
             else:
                 yield Changed(found, known, root)
         if new_roots:
-            graph.transact(partial(set_roots, roots=new_roots))
+            names = plan.for_files.file_properties()
+            graph.transact(partial(set_roots, roots=new_roots, names=names))
         seen += len(batch)
         progress("Finding photos", seen, None)
     progress("Finding photos", seen, seen)

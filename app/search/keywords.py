@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import override
 
 from petrilens.cypher import statement
@@ -10,36 +11,61 @@ from petrilens.cypher.language.lexer import runs_of_words
 from petrilens.cypher.language.parser import MAX_LENGTH
 from petrilens.cypher.language.vocabulary import OwnKind
 from petrilens.cypher.tree import AddParameter, Condition
-from petrilens.kb.names import fold
+from petrilens.kb.countries import usual_name
 from petrilens.kb.server.connection import Graph
+from petrilens.kb.tags import spaced, tag
 
-OWN_KINDS: dict[str, OwnKind] = {"keyword": "keyword"}
+OWN_KINDS: MappingProxyType[str, OwnKind] = MappingProxyType(
+    {
+        "person": "person",
+        "keyword": "keyword",
+        "location": "location",
+        "folder": "other",
+        "caption": "other",
+        "camera": "other",
+    }
+)
 """The kinds of tag that a bare word finds, the most telling first, and what each is to a query."""
+
+_ARCS = "HAS_KEYWORD|HAS_PERSON|TAKEN_IN|HAS_TAG"
+_HAS_PART = "node.tag STARTS WITH part[0] AND node.words CONTAINS part[1]"
 
 
 @dataclass(frozen=True)
 class Tagged(Condition):
-    """The photo has a node with one of these `tags`, such as "keyword:rose".
+    """The photo has one of these `tags`, such as "keyword:rose", or a tag with one of the `parts`.
 
-    Where it stands in for a `concept`, a photo on which the user rejected that does not match.
+    A part is a kind with its colon, and some `spaced` words. Where the condition stands in for a
+    `concept`, a photo on which the user rejected that does not match.
     """
 
     tags: tuple[str, ...]
+    parts: tuple[tuple[str, str], ...] = ()
     concept: str | None = None
 
     @override
     def cypher(self, parameter: AddParameter) -> str:
-        tags = parameter("tags", list(self.tags))
+        test = f"node.tag IN {parameter('tags', list(self.tags))}"
+        if self.parts:
+            parts = parameter("parts", list(map(list, self.parts)))
+            test += f" OR any(part IN {parts} WHERE {_HAS_PART})"
         return self._unless_rejected(
-            f"EXISTS {{ (photo)-[:HAS_KEYWORD]->(node) WHERE node.tag IN {tags} }}", parameter
+            f"EXISTS {{ (photo)-[:{_ARCS}]->(node) WHERE {test} }}", parameter
         )
 
     @override
     def seek(self, parameter: AddParameter) -> str:
+        tags, parts = (
+            parameter("tags", list(self.tags)),
+            parameter("parts", list(map(list, self.parts))),
+        )
         return (
-            f"UNWIND {parameter('tags', list(self.tags))} AS tag\n"
-            "MATCH (:Petrilens {tag: tag})<--(photo)\n"
-            f"WHERE {self._unless_rejected('photo.id IS NOT NULL', parameter)}"
+            f"CALL () {{ UNWIND {tags} AS tag MATCH (node:Petrilens {{tag: tag}}) RETURN node\n"
+            f"  UNION UNWIND {parts} AS part\n"
+            "  MATCH (node:Petrilens) USING INDEX SEEK node:Petrilens(tag)\n"
+            f"  WHERE {_HAS_PART} RETURN node }}\n"
+            f"MATCH (node)<-[:{_ARCS}]-(photo)\n"
+            f"WHERE {self._unless_rejected('true', parameter)}"
         )
 
     def _unless_rejected(self, test: str, parameter: AddParameter) -> str:
@@ -50,34 +76,58 @@ class Tagged(Condition):
         return f"({test} AND NOT EXISTS {{ {rejection} }})"
 
 
+def by_words(text: str, *kinds: str) -> Tagged:
+    """The condition that a tag of one of the kinds is the text, or has its words in a row."""
+    return Tagged(
+        tuple(tag(kind, text) for kind in kinds), tuple((f"{k}:", spaced(text)) for k in kinds)
+    )
+
+
 def own_word(text: str, names: Names) -> Tagged:
     """The condition that a photo has a word of the user's own, of whichever kind."""
-    concept = names.find(text)
-    return Tagged(tuple(_tags(text, concept)), concept)
+    return _meanings(text, names.find(text))
 
 
 def own_words_in(
     graph: Graph, query: str, names: Names
 ) -> Callable[[str, str | None], OwnKind | None]:
-    """`Vocabulary.own_word` for a query's runs of words, which one look-up in the index finds."""
-    runs = runs_of_words(query[:MAX_LENGTH])
-    tags = sorted({tag for run in runs for tag in _tags(run, names.find(run))})
-    known = set(graph.read(statement("search/tags"), tags=tags)[0]["tags"])
+    """`Vocabulary.own_word` for a query's runs of words, which one statement looks up."""
+    meanings = [own_word(run, names) for run in runs_of_words(query[:MAX_LENGTH])]
+    tags = sorted({tag for one in meanings for tag in one.tags})
+    parts = sorted({part for one in meanings for part in one.parts})
+    kinds = sorted({kind for kind, _ in parts})
+    [found] = graph.read(
+        statement("search/tags"), tags=tags, kinds=kinds, parts=list(map(list, parts))
+    )
+    known = {*found["tags"], *map(tuple, found["parts"])}
 
     def kind(text: str, concept: str | None) -> OwnKind | None:
-        found = (tag for tag in (_tags(text, concept) if known else ()) if tag in known)
-        return next((OWN_KINDS[tag.partition(":")[0]] for tag in found), None)
+        if not known:
+            return None
+        meant = _meanings(text, concept)
+        kinds = {tag.partition(":")[0] for tag in meant.tags if tag in known}
+        in_part = {kind.removesuffix(":") for kind, words in meant.parts if (kind, words) in known}
+        # In lower case, a part of a name may be an everyday word: a young woman is no Neil Young.
+        found = (
+            own
+            for name, own in OWN_KINDS.items()
+            if name in kinds or (name in in_part and not text.islower())
+        )
+        return next(found, "other" if in_part else None)
 
     return kind
 
 
-def spelling(text: str) -> str:
-    """Typed text as a tag holds it."""
-    return fold(text.encode(errors="replace").decode())
+def _meanings(text: str, concept: str | None) -> Tagged:
+    """All that a bare text may be. Only a concept has a plural: William is no Williams.
 
-
-def _tags(text: str, concept: str | None) -> list[str]:
-    """The tags that a text may mean. Only a concept has a plural: William is no Williams."""
-    names = [f"{concept}{ending}" for ending in ("", "s", "es")] if concept else []
-    spellings = sorted(set(map(spelling, [text, *names])))
-    return [f"{kind}:{one}" for kind in OWN_KINDS for one in spellings]
+    A concept's name is never a camera's, or `apple` would find all that a phone took.
+    """
+    texts = [text, *(f"{concept}{ending}" for ending in ("", "s", "es") if concept)]
+    tags = {tag(kind, one) for kind in ("keyword", "folder", "caption") for one in texts}
+    tags |= {tag("person", text), tag("location", usual_name(text))}
+    has_letters = sum(map(str.isalpha, text)) > 1 or not text.isascii()
+    kinds = ["person", *([] if concept else ["camera"])] if has_letters else []
+    if not has_letters:  # A number in a caption must not hide a date or a count.
+        tags = {one for one in tags if one.startswith("keyword:")}
+    return Tagged(tuple(sorted(tags)), tuple((f"{kind}:", spaced(text)) for kind in kinds), concept)

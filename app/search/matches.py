@@ -11,20 +11,24 @@ from petrilens.files.identity import text_to_path
 from petrilens.kb.server.connection import Graph, Row
 from petrilens.vision.io.formats import RAW_SUFFIXES, suffixes
 
-_DEVELOPED = suffixes("jpg jpeg heic heif hif")
+DEVELOPED = suffixes("jpg jpeg heic heif hif")
 """What a camera writes beside a RAW."""
 _BATCH = 5000
 
 
 @dataclass(frozen=True)
 class Match:
-    """One picture found. `path` exists if any of `paths` does. `taken` is an ISO date and time."""
+    """One picture found. `path` exists if any of `paths` does. `taken` is an ISO date and time.
+
+    In a video, the scene that matches best starts `at` so many seconds.
+    """
 
     id: str
     path: Path
     paths: tuple[Path, ...]
     truth: float
     taken: str | None = None
+    at: float | None = None
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ def _partners(graph: Graph, paths: Sequence[str]) -> dict[str, list[str]]:
     for row in graph.read(statement("search/namesakes"), stems=list(stems)):
         endings = {path: path[len(row["stem"]) - 1 :].lower() for path in sorted(row["paths"])}
         raws = [path for path, ending in endings.items() if ending in RAW_SUFFIXES]
-        developed = [path for path, ending in endings.items() if ending in _DEVELOPED]
+        developed = [path for path, ending in endings.items() if ending in DEVELOPED]
         if raws and developed:
             partners |= dict.fromkeys(raws + developed, developed + raws)
     return partners

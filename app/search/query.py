@@ -19,6 +19,7 @@ from petrilens.search.matches import Match as Match
 from petrilens.search.matches import Results as Results
 from petrilens.search.matches import matches_of
 from petrilens.search.parsing import QueryParser
+from petrilens.vision.io.formats import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
     from petrilens.search.similarity import VectorScorer
@@ -73,6 +74,10 @@ def search(
     running = _Search(graph, folder, reading.query, progress)
     limit = None if limit is None else min(limit, _MAX_LIMIT)
     matches, ran = running.find(floor, limit, "date" if sort == "date" else "truth")
+    if videos := [one.id for one in matches if one.path.suffix.lower() in VIDEO_SUFFIXES]:
+        from petrilens.search.moments import with_moments
+
+        matches = with_moments(graph, reading.query, matches, videos, progress)
     notes, parts = (*reading.notes, *running.notes()), tuple(text for text, _ in reading.parts)
     return Results(tuple(matches), notes, ran.text, ran.parameters, reading.text, parts)
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from petrilens.inference.recognisers.ensemble import Recognisers
     from petrilens.inference.recognisers.evidence import Evidence
     from petrilens.vision.sight import Picture, Setting
+    from petrilens.xmp.stated import Stated
 
 type Properties = Mapping[str, Any]
 """A record as the properties of a node: bytes, text, numbers, or lists of text."""
@@ -23,6 +24,15 @@ class PhotoFile:
     """A photo's file, whose decoded pixels all sources share."""
 
     path: Path
+    has_sidecars: bool = True
+    """False where a scan has seen that there are none."""
+
+    @cached_property
+    def stated(self) -> Stated:
+        """The file's own metadata, and its XMP sidecars."""
+        from petrilens.xmp.stated import read_stated
+
+        return read_stated(self.path, has_sidecars=self.has_sidecars)
 
     @cached_property
     def picture(self) -> Picture:
@@ -62,6 +72,9 @@ class Source[Record](ABC):
 
     quick: ClassVar[bool] = True
     """Whether `annotate --quick` runs it."""
+
+    supplementary: ClassVar[bool] = False
+    """Whether a photo that lacks only this record counts as annotated already."""
 
     scope: ClassVar[Literal["photo", "file"]] = "photo"
     """A `photo` record is extracted once for all copies. A `file` record is extracted whenever

@@ -34,8 +34,7 @@ class Extractor:
         file = PhotoFile(job.path)
         records = {one.id: one.extract(file) for one in self.sources if one.id in job.sources}
         picture = file.picture
-        taken = picture.taken.isoformat() if picture.taken else None
-        facts = {"width": picture.width, "height": picture.height, "taken": taken}
+        facts = {"width": picture.width, "height": picture.height, "duration": picture.duration}
         new = self.new_photo(job.photo, facts | {"pixel_id": job.pixel_id}, records)
         versions = {**new.versions, **orientation_of(job.path)}
         return replace(new, versions=versions, displaced=[*new.displaced, ORIENTATION])
@@ -59,7 +58,6 @@ def orientation_of(path: Path) -> dict[str, str]:
     return {ORIENTATION: str(orientation)} if orientation else {}
 
 
-def file_records(sources: Sources, path: Path) -> Properties:
+def file_records(sources: Sources, file: PhotoFile) -> Properties:
     """The packed records of a file, from sources of the scope `file`."""
-    file = PhotoFile(path)
     return {k: v for one in sources for k, v in one.pack(one.extract(file)).items()}

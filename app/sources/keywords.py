@@ -1,5 +1,6 @@
 """The keywords that the user gave a photo in other programs, as a source."""
 
+import re
 from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from petrilens.files.identity import path_to_text
 from petrilens.kb.knowledge import USER
-from petrilens.kb.store.keywords import SEPARATOR
+from petrilens.kb.tags import SEPARATOR
 from petrilens.sources.contract import PhotoFile, Properties, Source
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ PLAUSIBLE = 0.05
 
 EVIDENT = 0.5
 """The truth that it must give a keyword whose parents do not agree, as in People|Rose."""
+
+_COMMA = re.compile(r"[,\uff0c、](?!\d{3}\b)")
 
 
 @dataclass(frozen=True)
@@ -40,22 +43,23 @@ class FileKeywords(Source[KeywordRecord]):
     """A keyword confirms the concept that it names, where its parents or the picture agree."""
 
     id = "keywords"
-    version = "2"
+    version = "3"
     properties = ("keywords", "keyword_paths", "exported", "damaged_sidecars")
     setting = None
     scope = "file"
 
     def extract(self, photo: PhotoFile) -> KeywordRecord:
-        return self.read(photo.path, frozenset())
+        return self.read(photo, frozenset())
 
-    def read(self, path: Path, exported: Set[str]) -> KeywordRecord:
+    def read(self, photo: PhotoFile, exported: Set[str]) -> KeywordRecord:
         """The record of a file, given the words that the library has `exported` for its photo."""
-        from petrilens.xmp.keywords import read_keywords
+        from petrilens.xmp.keywords import keywords_in
 
-        found = read_keywords(path, exported)
+        found = keywords_in(photo.stated, exported)
         damaged = (f"{path_to_text(Path(p.name))}/{reason}" for p, reason in found.damaged.items())
-        # A flat list may hold whole hierarchies too.
-        levels = (SEPARATOR.join(own).split(SEPARATOR) for own in found.own)
+        guesses = found.guesses | exported
+        texts = (one for own in found.own for one in _unjoined(own, len(found.own), guesses))
+        levels = (text.split(SEPARATOR) for text in texts)  # A flat list may hold hierarchies too.
         paths = filter(None, (tuple(filter(None, map(str.strip, one))) for one in levels))
         return KeywordRecord(tuple(paths), (), tuple(found.guesses), tuple(damaged))
 
@@ -83,6 +87,19 @@ class FileKeywords(Source[KeywordRecord]):
                 truth = _needed_truth(concept, parents, recognisers)
                 needed[concept] = min(truth, needed.get(concept, truth))
         return recognisers.from_statements(needed)
+
+
+def _unjoined(path: tuple[str, ...], among: int, guesses: Set[str]) -> list[str]:
+    """The keywords in one that a program wrote as a whole list, less our own `guesses`.
+
+    One comma in one keyword `among` several is part of a name: Smith, John.
+    """
+    text = SEPARATOR.join(path)
+    commas = len(_COMMA.findall(text))
+    if len(path) > 1 or not (";" in text or commas > 1 or (commas and among == 1)):
+        return [text]
+    parts = text.split(";") if ";" in text else _COMMA.split(text)
+    return [part for part in parts if part.strip().casefold() not in guesses]
 
 
 def _needed_truth(concept: str, parents: list[str], recognisers: Recognisers) -> float:

@@ -9,7 +9,10 @@ from petrilens.sources.classic import ClassicRegions
 from petrilens.sources.contract import Properties, Source
 from petrilens.sources.embeddings import Embeddings
 from petrilens.sources.keywords import FileKeywords
+from petrilens.sources.metadata import FileMetadata
 from petrilens.sources.objects import Objects
+from petrilens.sources.scenes import Scenes
+from petrilens.sources.thumbnails import Thumbnail
 
 if TYPE_CHECKING:
     from petrilens.vision.sight import Setting
@@ -18,7 +21,10 @@ SOURCES: tuple[Source[Any], ...] = (
     Embeddings(),
     Objects(),
     ClassicRegions(),
+    Scenes(),
+    Thumbnail(),
     FileKeywords(),
+    FileMetadata(),
 )
 
 

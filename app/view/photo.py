@@ -9,13 +9,16 @@ import numpy as np
 
 from petrilens.files.identity import text_to_path
 from petrilens.files.lookup import locate, not_in_library
+from petrilens.kb.descriptions import Description
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import photos
 from petrilens.kb.store.knowledge.reading import concept_kinds
 from petrilens.kb.store.photos import PhotoFacts, Records, StoredPhoto
 from petrilens.kb.store.transactions import Transaction
-from petrilens.results import Photo, PhotoRef, ShownAnnotation, ShownObject, ShownRegion
+from petrilens.kb.tags import people_among
+from petrilens.results import Photo, PhotoRef, ShownAnnotation, ShownFace, ShownObject, ShownRegion
 from petrilens.sources.regions import raster
+from petrilens.vision.io.formats import is_raw
 from petrilens.vision.sight import GRID, Pixels
 
 
@@ -61,6 +64,8 @@ def _photo(
         for one in photo.annotations
         if one.truth >= min_truth and one.truth > 0 and one.concept in kinds
     )
+    properties = photo.records.properties
+    described = Description.of(properties.get("metadata"))
     return Photo(
         id=photo.id,
         path=present or text_to_path((facts.paths or [facts.last_path or ""])[0]),
@@ -82,6 +87,20 @@ def _photo(
             for concept, truth, (x0, y0, x1, y1), *_ in photo.objects
             if truth >= min_truth and concept in kinds
         ),
+        type=described.type or ("raw" if any(map(is_raw, paths)) else "photo"),
+        duration=properties.get("duration"),
+        keywords=tuple(properties.get("keywords", ())),
+        people=tuple(
+            sorted({*described.people, *people_among(properties.get("keyword_paths", ()))})
+        ),
+        faces=tuple(ShownFace(*face) for face in described.faces),
+        title=described.title,
+        caption=described.caption or described.title,
+        location=described.location,
+        position=described.position,
+        camera=described.camera,
+        lens=described.lens,
+        rating=described.rating,
     )
 
 

@@ -6,17 +6,15 @@ it occurs under our root and in no other hierarchy, or when the library remember
 
 import re
 from collections.abc import Iterable, Mapping, Set
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 from typing import Self
 
-from petrilens.errors import UnreadablePhotoError
-from petrilens.files.sidecars import Sidecars
-from petrilens.vision.io.metadata import Metadata, read_metadata
+from petrilens.vision.io.metadata import Metadata
 from petrilens.xmp.copies import COPIES, fingerprint, read_copies
-from petrilens.xmp.packet import MalformedXmpError, Packet, embedded_packet, read_sidecar
+from petrilens.xmp.packet import Packet, embedded_packet
+from petrilens.xmp.stated import Stated, read_stated
 
 type Hierarchy = tuple[str, ...]
 """A keyword after its parents, such as People, Rose. A flat keyword is a hierarchy of one."""
@@ -166,15 +164,13 @@ class PhotoKeywords:
 
 def read_keywords(photo: Path, exported: Set[str] = frozenset()) -> PhotoKeywords:
     """A photo's keywords, given the case-folded words that were `exported` for it."""
-    metadata, sidecars, damaged = Metadata(), [], {}
-    with suppress(UnreadablePhotoError):
-        metadata = read_metadata(photo)
-    for path in Sidecars.beside(photo).existing(photo.name):
-        try:
-            sidecars.append(KeywordLists.of_sidecar(read_sidecar(path)))
-        except MalformedXmpError as error:
-            damaged[path] = str(error)
-    embedded = KeywordLists.of_photo(metadata)
+    return keywords_in(read_stated(photo), exported)
+
+
+def keywords_in(stated: Stated, exported: Set[str]) -> PhotoKeywords:
+    """The same as `read_keywords`, from files that are already read."""
+    sidecars = list(map(KeywordLists.of_sidecar, stated.sidecars))
+    embedded = KeywordLists.of_photo(stated.metadata)
     loose = words_of(path for path in embedded.own() if not path[1:])
     flattened = loose.intersection(exported)
     for sidecar in sidecars:
@@ -189,7 +185,7 @@ def read_keywords(photo: Path, exported: Set[str] = frozenset()) -> PhotoKeyword
     if any(one.names_root() for one in files) and not any(one.exported for one in files):
         guesses.add(ROOT)
     return PhotoKeywords(
-        tuple(dict.fromkeys(own)), frozenset(guesses), frozenset(flattened), damaged
+        tuple(dict.fromkeys(own)), frozenset(guesses), frozenset(flattened), stated.damaged
     )
 
 

@@ -1,6 +1,5 @@
 """Merging our keywords into a photo's XMP sidecars, so that they hide nothing of the user's."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -10,9 +9,11 @@ from types import MappingProxyType
 from petrilens.errors import PetrilensError
 from petrilens.files.identity import path_to_text
 from petrilens.files.sidecars import Sidecars, Style
-from petrilens.vision.io.metadata import Metadata, read_metadata
+from petrilens.vision.io.metadata import Metadata
+from petrilens.vision.media import read_metadata
 from petrilens.xmp.copies import COPIES, fingerprint, write_copies
-from petrilens.xmp.fields import photo_fields
+from petrilens.xmp.dates import parse_date
+from petrilens.xmp.fields import fields_of, photo_fields, seal
 from petrilens.xmp.keywords import (
     DIGIKAM,
     FLAT,
@@ -28,7 +29,7 @@ from petrilens.xmp.keywords import (
     predates_copies,
     words_of,
 )
-from petrilens.xmp.packet import MalformedXmpError, Packet, read_sidecar
+from petrilens.xmp.packet import MalformedXmpError, Packet, embedded_packet, read_sidecar
 
 _ARRAYS = MappingProxyType({FLAT: "rdf:Bag", LIGHTROOM: "rdf:Bag", DIGIKAM: "rdf:Seq"})
 _DATE = "exif:DateTimeOriginal"
@@ -64,7 +65,7 @@ def merged_sidecars(
         if not (wanted or lists.exported or sidecar.has(COPIES)):
             continue
         before, copies = sidecar.values(), copies_in(sidecar)
-        marks = _merge_fields(sidecar, metadata, is_new or _seal(sidecar) in copies)
+        marks = _merge_fields(sidecar, metadata, is_new or seal(sidecar) in copies)
         marks |= _merge_keywords(
             sidecar, lists, lists.own(guesses, flattened), embedded, wanted, copies
         )
@@ -82,14 +83,20 @@ def _open(path: Path) -> Packet:
         raise PetrilensError(f"{name} {error} and was left alone: repair or remove it") from None
 
 
-def _fields(packet: Packet) -> dict[str, list[str]]:
-    """The values of all properties but the keywords."""
-    return {name: texts for name, texts in packet.values().items() if name not in (*LISTS, COPIES)}
-
-
-def _seal(packet: Packet) -> str:
-    """One fingerprint of all the fields, which holds until somebody else changes any."""
-    return fingerprint("fields", json.dumps(_fields(packet), sort_keys=True))
+def _has_copied_date(sidecar: Packet, metadata: Metadata) -> bool:
+    """Whether the sidecar's date is the photo's own, spelt as version 0.1.0 copied it."""
+    exif, embedded = metadata.exif, embedded_packet(metadata)
+    texts = [
+        exif.get(f"DateTime{kind}", "") + exif.get(f"OffsetTime{kind}", "")
+        for kind in ("Original", "Digitized")
+    ]
+    for name in (_DATE, "photoshop:DateCreated", "xmp:CreateDate"):
+        texts += embedded.items(name)
+    for time, zone in filter(None, map(parse_date, texts)):
+        return sidecar.items(_DATE) == [
+            time.isoformat(timespec="seconds") + zone * (":" in zone or zone == "Z")
+        ]
+    return False
 
 
 def _merge_fields(sidecar: Packet, metadata: Metadata, only_copies: bool) -> set[str]:
@@ -97,15 +104,15 @@ def _merge_fields(sidecar: Packet, metadata: Metadata, only_copies: bool) -> set
     if not only_copies and not predates_copies(sidecar):
         return set()
     if only_copies:
-        for name in _fields(sidecar):
+        for name in fields_of(sidecar):
             sidecar.remove(name)
-    elif metadata.taken and sidecar.items(_DATE) == [metadata.taken.isoformat() + metadata.zone]:
+    elif _has_copied_date(sidecar, metadata):
         sidecar.remove(_DATE)
     fields = photo_fields(metadata)
-    for name in _fields(fields):
+    for name in fields_of(fields):
         if not sidecar.has(name):
             sidecar.copy_from(fields, name)
-    return {_seal(sidecar)} & {_seal(fields)}
+    return {seal(sidecar)} & {seal(fields)}
 
 
 def _merge_keywords(

@@ -6,8 +6,9 @@ from types import MappingProxyType
 
 from petrilens.errors import UnreadablePhotoError
 from petrilens.files.sidecars import Sidecars
-from petrilens.vision.io.decoding import read_picture
-from petrilens.vision.io.metadata import read_metadata
+from petrilens.vision.io.decoding import own_orientation
+from petrilens.vision.io.formats import VIDEO_SUFFIXES
+from petrilens.vision.media import read_still
 from petrilens.vision.sight import Picture
 from petrilens.xmp.packet import MalformedXmpError, Packet, read_sidecar
 
@@ -19,17 +20,19 @@ _BY_FLIP = MappingProxyType(
 
 
 def read_upright(photo: Path, min_side: int = 224) -> Picture:
-    """`read_picture`, turned as the user's editor shows it."""
-    return read_picture(photo, min_side, sidecar_orientation(photo))
+    """A photo, or the frame that stands for a video, turned as the user's editor shows it."""
+    return read_still(photo, min_side, sidecar_orientation(photo))
 
 
 def sidecar_orientation(photo: Path) -> int | None:
     """The Exif orientation that a sidecar gives the photo, if that is not the file's own."""
+    if photo.suffix.lower() in VIDEO_SUFFIXES:  # Programs only copy its rotation there.
+        return None
     for path in Sidecars.beside(photo).existing(photo.name):
         with suppress(MalformedXmpError, UnreadablePhotoError):
             sidecar = read_sidecar(path)
             stated = _darktable_flip(sidecar) or _BY_TEXT.get(_text(sidecar, "tiff:Orientation"))
-            if stated and stated != read_metadata(photo).orientation:
+            if stated and stated != own_orientation(photo):
                 return stated
     return None
 

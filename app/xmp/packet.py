@@ -1,5 +1,6 @@
 """An XMP packet as a tree in which a few properties are edited and all else is kept."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -55,9 +56,7 @@ class Packet:
             resolve_entities=False, no_network=True, strip_cdata=False, huge_tree=True
         )
         try:
-            self._tree = etree.fromstring(
-                data.rstrip(b"\0") if data[:1] == b"<" else data, parser
-            ).getroottree()
+            self._tree = etree.fromstring(_trimmed(data), parser).getroottree()
         except etree.XMLSyntaxError as error:
             raise MalformedXmpError(f"is not well-formed XML (line {error.lineno})") from None
         rdf = next(self._tree.iter(_tag("rdf:RDF")), None)
@@ -199,9 +198,15 @@ def read_sidecar(path: Path) -> Packet:
 
 def embedded_packet(metadata: Metadata) -> Packet:
     """The photo's own XMP, or an empty packet where it has none that parses."""
-    with suppress(MalformedXmpError):
-        return Packet(metadata.xmp)
+    if metadata.xmp:
+        with suppress(MalformedXmpError):
+            return Packet(metadata.xmp)
     return Packet()
+
+
+def _trimmed(data: bytes) -> bytes:
+    """A packet without the padding and blank lines that XML allows nowhere, unless it is UTF-16."""
+    return data if b"\0" in data[:4] else data.removeprefix(BOM_UTF8).lstrip().rstrip(b"\0")
 
 
 def _tag(name: str) -> str:

@@ -1,13 +1,17 @@
 """Where the photos lie. A File node is one path, with what tells whether it has changed."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from petrilens.cypher import statement
+from petrilens.kb.descriptions import Description
 from petrilens.kb.server.connection import Graph
-from petrilens.kb.store import keywords, meta, versions
+from petrilens.kb.store import meta, tags, versions
 from petrilens.kb.store.transactions import Transaction, column, run, run_rows
 from petrilens.kb.store.versions import Versions
+from petrilens.kb.tags import tags_of
 
 _STAT = ("path", "size", "mtime_ns", "sidecar_mtime_ns", "inode", "root")
 
@@ -70,10 +74,11 @@ def roots_of(tx: Transaction, ids: Iterable[str]) -> dict[str, dict[str, int | N
     return {row["id"]: {file["path"]: file.get("root") for file in row["files"]} for row in rows}
 
 
-def set_roots(tx: Transaction, roots: Mapping[str, int]) -> None:
-    """Change the `root` of the files at these paths."""
+def set_roots(tx: Transaction, roots: Mapping[str, int], names: Sequence[str]) -> None:
+    """Change the `root` of the files at these paths, and so which folders' names find them."""
     meta.lock(tx)
-    run_rows(tx, "files/set_roots", [{"path": path, "root": root} for path, root in roots.items()])
+    rows = [{"path": path, "root": root} for path, root in roots.items()]
+    summarise_for_later(tx, [row["id"] for row in run_rows(tx, "files/set_roots", rows)], names)
 
 
 def missing_copies(graph: Graph) -> list[tuple[str, int | None, bool]]:
@@ -117,26 +122,61 @@ def mark(tx: Transaction, missing: Mapping[str, bool]) -> set[str]:
 
 
 def summarise(tx: Transaction, ids: Iterable[str], names: Sequence[str]) -> set[str]:
-    """Bring photos' `paths`, `missing` and the lists `names` in line with their files.
+    """Bring photos' `paths`, `missing`, date, tags and the lists `names` in line with their files.
 
-    Returns the photos whose lists changed. Missing files count only where no other is left.
+    Returns the photos to reason about again. Missing files count only where no other is left.
     """
-    rows, changed = [], set()
-    for photo, last_path, old, files in run(tx, "files/of_photos", ids=sorted(ids), names=names):
+    rows, retagged, changed, redescribed = [], [], set(), set()
+    found = run(tx, "files/of_photos", ids=sorted(ids), names=names)
+    for photo, last_path, old_paths, old_lists, old_tags, files in found:
         present = [file for file in files if not file["missing"]]
         kept = present or files
-        lists = [sorted({t for file in kept for t in file.get(name, ())}) or None for name in names]
-        if lists != old:
+        paths = sorted(file["path"] for file in kept)
+        lists = {name: _union(kept, name) or None for name in names}
+        own = tags_of(_union(kept, "keyword_paths"), _union(kept, "metadata"), map(_folders, kept))
+        differing = {name for name, old in zip(names, old_lists, strict=True) if old != lists[name]}
+        if differing - {"metadata"}:
             changed.add(photo)
+        elif differing or paths != old_paths or own.keys() != set(old_tags):
+            redescribed.add(photo)
+        retagged.append(tags.Retagged(photo, old_tags, own))
         rows.append(
             {
                 "id": photo,
-                "paths": sorted(file["path"] for file in kept),
+                "paths": paths,
                 "missing": not present,
-                "lists": dict(zip(names, lists, strict=True)),
+                "lists": lists | _described(kept),
                 "last_path": None if kept else last_path,
             }
         )
     run_rows(tx, "files/summarise", rows)
-    keywords.link(tx, changed)
-    return changed
+    tags.retag(tx, retagged)
+    return changed | redescribed if redescribed and run(tx, "knowledge/any_filter") else changed
+
+
+def summarise_for_later(tx: Transaction, ids: Iterable[str], names: Sequence[str]) -> None:
+    """`summarise`, and mark as stale the photos that are to be reasoned about again."""
+    if changed := summarise(tx, ids, names):
+        meta.mark_stale(tx, photos=changed)
+
+
+def _union(files: Iterable[Mapping[str, Any]], name: str) -> list[str]:
+    return sorted({text for file in files for text in file.get(name, ())})
+
+
+def _folders(file: Mapping[str, Any]) -> str:
+    """The path of a file's folder, from its root's name on."""
+    folder = file["path"].rpartition(os.sep)[0]
+    return str(folder[folder.rfind(os.sep, 0, file.get("root") or len(folder)) + 1 :])
+
+
+def _described(files: Sequence[Mapping[str, Any]]) -> dict[str, object]:
+    """A photo's properties that come from its files' metadata. They stay until that is read."""
+    if not any("metadata" in file for file in files):
+        return {}
+    found = Description.of(_union(files, "metadata"))
+    return {
+        "taken": found.taken and found.taken.isoformat(timespec="seconds"),
+        "dated_by": found.dated_by,
+        "position": found.position and list(found.position),
+    }

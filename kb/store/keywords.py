@@ -1,18 +1,12 @@
-"""The user's keywords as nodes that a search finds, and the words exported for each photo."""
+"""What the library knows of a picture's keywords, and the words exported for each photo."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from petrilens.kb.names import fold
 from petrilens.kb.store import meta
 from petrilens.kb.store.transactions import Transaction, column, run, run_rows
-
-SEPARATOR = "|"
-"""Between the levels of each of a photo's `keyword_paths`."""
-
-MAX_KEYWORD_LENGTH = 1000
-"""Characters. A longer text is no word to search by, and an index entry holds only 8 KB."""
+from petrilens.kb.tags import SEPARATOR
 
 
 @dataclass(frozen=True)
@@ -47,24 +41,6 @@ def remember_exported(tx: Transaction, photo: str, words: Collection[str]) -> No
 def exported_anywhere(tx: Transaction) -> set[str]:
     """The words that were exported for any photo. It reads them all."""
     return set(column(tx, "keywords/exported"))
-
-
-def link(tx: Transaction, ids: Collection[str]) -> None:
-    """Give photos a Keyword for each level of their `keyword_paths`, and no other."""
-    if ids:
-        unlink(tx, list(ids))
-        found = run(tx, "keywords/paths", ids=list(ids))
-        run_rows(tx, "keywords/link", [{"id": id, "keywords": _keys(paths)} for id, paths in found])
-
-
-def unlink(tx: Transaction, ids: Sequence[str]) -> None:
-    """Take their Keywords from the photos, and delete those that no other photo has."""
-    if ids:
-        run(tx, "keywords/unlink", ids=ids)
-
-
-def _keys(paths: Iterable[str] | None) -> list[str]:
-    return sorted({key for key in map(fold, _levels(paths)) if 0 < len(key) <= MAX_KEYWORD_LENGTH})
 
 
 def _levels(paths: Iterable[str] | None) -> list[str]:

@@ -12,7 +12,7 @@ from petrilens.kb.store.transactions import Transaction, run
 
 FORMAT = 3
 
-_SCHEMA = ("meta", "id", "name", "path", "pixel_id", "annotations", "tag")
+_SCHEMA = ("meta", "id", "name", "path", "pixel_id", "annotations", "tag", "taken", "path_text")
 
 
 def _replace_annotation_indexes(graph: Graph) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from petrilens.cypher import statement
 from petrilens.kb.server.connection import Graph
-from petrilens.kb.store import corrections, journal, keywords, meta, versions
+from petrilens.kb.store import corrections, journal, meta, tags, versions
 from petrilens.kb.store.transactions import Transaction, column, run, run_rows
 from petrilens.kb.store.versions import Versions
 
@@ -201,7 +201,7 @@ def delete_photos(tx: Transaction, ids: Sequence[str]) -> None:
         return
     if concepts := corrections.corrected_concepts(tx, ids):
         meta.mark_stale(tx, concepts=concepts)
-    keywords.unlink(tx, ids)
+    tags.untag(tx, ids)
     run(tx, "photos/delete", ids=ids)
     journal.trim(tx)
     meta.photos_changed(tx)

@@ -1,5 +1,6 @@
 """Masks as pixels: reading index images, and laying any mask over its upright photo."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,7 @@ from petrilens.loader.datasets.dataset import Mask
 from petrilens.loader.datasets.text import fault
 from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.io.formats import is_raw
-from petrilens.vision.io.metadata import metadata_of
-from petrilens.vision.io.opening import open_image, open_photo
+from petrilens.vision.io.opening import open_image, open_photo, orientation_of
 
 MAX_MASK_PIXELS = 80_000_000
 
@@ -58,9 +58,13 @@ def frame(photo: Path) -> tuple[int, int, int] | None:
     """A photo's upright width and height, and its EXIF orientation. None if it is unreadable."""
     try:
         if not is_raw(photo):
-            with open_photo(photo) as file, open_image(file) as image:
+            with (
+                suppress(UnreadablePhotoError),
+                open_photo(photo) as file,
+                open_image(file) as image,
+            ):
                 # Pillow gives a TIFF's size as upright already.
-                orientation = 1 if image.format == "TIFF" else metadata_of(image).orientation
+                orientation = 1 if image.format == "TIFF" else orientation_of(image)
                 width, height = image.size[::-1] if orientation >= 5 else image.size
                 return width, height, orientation
         picture = read_picture(photo)

@@ -82,3 +82,17 @@ def add_comment(jpeg):
     """What a program that rewrites the metadata does: other bytes, the same image data."""
     data = jpeg.read_bytes()
     jpeg.write_bytes(data[:2] + b"\xff\xfe\x00\x07hello" + data[2:])
+
+
+def hdr_signal(image, transfer):
+    """(height, width, 3) in 0..1: an sRGB image in BT.2020, under PQ (16) or HLG (18)."""
+    to_2020 = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]]
+    signal = np.asarray(image) / 255
+    light = np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
+    nits = 203 * light @ np.transpose(to_2020)
+    if transfer == 16:
+        y = (nits / 10_000) ** 0.1593017578125
+        return ((0.8359375 + 18.8515625 * y) / (1 + 18.6875 * y)) ** 78.84375
+    scene = nits / 1000 * (nits @ [0.2627, 0.6780, 0.0593] / 1000)[..., None] ** (-0.2 / 1.2)
+    high = 0.17883277 * np.log(np.maximum(12 * scene - 0.28466892, 1e-9)) + 0.55991073
+    return np.where(scene <= 1 / 12, np.sqrt(3 * scene), high)

@@ -39,6 +39,7 @@ def store(graph, photos, concepts=()):
         WITH m UNWIND $photos AS p
         CREATE (photo:Petrilens:Photo
           {id: p.id, paths: p.paths, taken: p.taken, model: p.model, vector: p.vector})
+        SET photo.path_text = toLower(reduce(text = '', path IN p.paths | text + '|' + path))
         FOREACH (path IN p.paths | CREATE (photo)-[:HAS_FILE]->(:Petrilens:File {path: path}))
         WITH photo, p UNWIND keys(p.truths) AS name
         MATCH (concept:Petrilens {name: name})

@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from io import SEEK_END, BytesIO
 from itertools import islice
 from types import MappingProxyType
@@ -78,15 +79,20 @@ def _end_of_jpeg(file: BinaryIO, offset: int, size: int) -> int:
     return size
 
 
-def _png(file: BinaryIO, size: int) -> Iterator[Span]:
+def _png_chunks(file: BinaryIO) -> Iterator[tuple[bytes, Span]]:
     offset, name = 8, b""
     while name != b"IEND":
         length, name = _unpack(file, offset, ">I4s")
         if not name.isalpha():
             raise ValueError("not a chunk")
-        if name in (b"IHDR", b"PLTE", b"tRNS", b"IDAT"):
-            yield offset + 8, length
+        yield name, (offset + 8, length)
         offset += length + 12
+
+
+def _png(file: BinaryIO, size: int) -> Iterator[Span]:
+    return (
+        span for name, span in _png_chunks(file) if name in (b"IHDR", b"PLTE", b"tRNS", b"IDAT")
+    )
 
 
 def _webp(file: BinaryIO, size: int) -> Iterator[Span]:
@@ -118,7 +124,7 @@ def _gif(file: BinaryIO, size: int) -> Iterator[Span]:
         offset = end + 1
 
 
-def tiff_directory(file: BinaryIO, offset: int | None = None) -> Directory:
+def _tiff_directory(file: BinaryIO, offset: int | None = None) -> Directory:
     """The first directory, or that at `offset`, also under a camera maker's own signature."""
     head = head_of(file)
     signature = {b"II": b"II*\0", b"MM": b"MM\0*"}[head[:2]]
@@ -132,7 +138,7 @@ def tiff_directories(file: BinaryIO) -> Iterator[Directory]:
     """The chain of directories and their SubIFDs."""
     waiting: list[int | None] = [None]
     for offset in islice(waiting, MAX_DIRECTORIES):
-        directory = tiff_directory(file, offset)
+        directory = _tiff_directory(file, offset)
         children = [*_numbers(directory.get(_Tag.SubIFDs)), directory.next]
         waiting += [child for child in children[:MAX_DIRECTORIES] if child and child not in waiting]
         yield directory
@@ -170,9 +176,40 @@ def _cr3(file: BinaryIO, size: int) -> Iterator[Span]:
     yield dict(boxes(file, (0, size)))[b"mdat"]
 
 
-def raf_preview(file: BinaryIO) -> bytes:
-    """The JPEG in which a Fujifilm RAW keeps its metadata."""
-    return read_span(file, _unpack(file, 84, ">II"))
+def jxl_codestream(file: BinaryIO, size: int) -> Iterator[Span]:
+    """The parts of a JPEG XL's codestream, which lies bare or in boxes."""
+    if head_of(file).startswith(b"\xff"):
+        yield 0, size
+        return
+    for name, (offset, length) in boxes(file, (0, size)):
+        if name in (b"jxlc", b"jxlp"):
+            index = 4 if name == b"jxlp" else 0
+            yield offset + index, length - index
+
+
+def _media_data(file: BinaryIO, size: int) -> Iterator[Span]:
+    """The frames of an MP4 or QuickTime video."""
+    if head_of(file)[4:8] == b"ftyp":
+        yield from (span for name, span in boxes(file, (0, size)) if name == b"mdat")
+
+
+def movie_seconds(file: BinaryIO) -> float | None:
+    """The length that an MP4 or QuickTime video's header states, far sooner than FFmpeg tells."""
+    with suppress(KeyError, ZeroDivisionError, struct.error):
+        movie = dict(islice(boxes(file, (0, file.seek(0, SEEK_END))), MAX_DIRECTORIES))[b"moov"]
+        offset, _ = dict(boxes(file, movie))[b"mvhd"]
+        is_long = _unpack(file, offset, "B")[0]
+        scale, ticks = _unpack(file, offset, ">20xIQ" if is_long else ">12xII")
+        return float(ticks / scale) or None
+    return None
+
+
+def png_code_points(file: BinaryIO) -> bytes:
+    """The content of a PNG's `cICP` chunk, if it has one."""
+    for name, span in _png_chunks(file):
+        if name in (b"cICP", b"IDAT"):
+            return read_span(file, (span[0], 2)) if name == b"cICP" else b""
+    return b""
 
 
 def _raf(file: BinaryIO, size: int) -> Iterator[Span]:
@@ -231,5 +268,7 @@ _FINDERS: Mapping[Container | None, Callable[[BinaryIO, int], Iterator[Span]]] =
         "raw": _tiff,
         "cr3": _cr3,
         "raf": _raf,
+        "jxl": jxl_codestream,
+        None: _media_data,
     }
 )

@@ -1,19 +1,26 @@
 """Opening a photo's file within the limits, with every failure turned into a reason."""
 
+import logging
 import os
 import stat
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import pillow_heif
-from PIL import Image, ImageFile, PngImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, PngImagePlugin, UnidentifiedImageError
 
 from petrilens.errors import UnreadablePhotoError
-from petrilens.vision.io.formats import HEAD_BYTES, MAX_FILE_BYTES, MAX_PIXELS
+from petrilens.vision.io.formats import (
+    HEAD_BYTES,
+    MAX_FILE_BYTES,
+    MAX_PIXELS,
+    MAX_VIDEO_BYTES,
+    VIDEO_SUFFIXES,
+)
 
 LARGE_PIXELS = 50_000_000
 """Threads take turns to hold more pixels than this, so memory does not grow with the cores."""
@@ -34,6 +41,7 @@ if Image.MAX_IMAGE_PIXELS is not None:
 PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, MAX_METADATA_BYTES)
 warnings.filterwarnings("ignore", module=r"PIL\.(Tiff|Jpeg)ImagePlugin", category=UserWarning)
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+logging.getLogger("tifffile").addHandler(logging.NullHandler())
 # glibc keeps freed blocks of up to 32 MiB for the thread that held them, and returns larger ones.
 Image.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
 
@@ -42,7 +50,8 @@ Image.core.set_block_size(64 * 2**20)  # type: ignore[attr-defined]
 def open_photo(path: Path) -> Iterator[BinaryIO]:
     """The file, read-only. Whatever goes wrong while it is open is an UnreadablePhotoError."""
     try:
-        _check_file(path.stat())
+        is_video = path.suffix.lower() in VIDEO_SUFFIXES
+        _check_file(path.stat(), MAX_VIDEO_BYTES if is_video else MAX_FILE_BYTES)
         with path.open("rb") as file:
             yield file
     except UnreadablePhotoError:
@@ -64,6 +73,15 @@ def open_image(file: BinaryIO) -> ImageFile.ImageFile:
     return image
 
 
+def orientation_of(image: Image.Image) -> int:
+    """The Exif orientation of an open image. A damaged block counts as absent."""
+    with suppress(Exception):
+        # PNG's own getexif would decode the whole image to look behind it.
+        if (found := Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1)) in range(1, 9):
+            return int(found)
+    return 1
+
+
 def check_size(width: int, height: int) -> None:
     """Refuse a photo past the limit of pixels."""
     if width * height > MAX_PIXELS:
@@ -75,13 +93,13 @@ def room_for(pixels: int) -> AbstractContextManager[object]:
     return _LARGE_IMAGE_LOCK if pixels > LARGE_PIXELS else nullcontext()
 
 
-def _check_file(status: os.stat_result) -> None:
+def _check_file(status: os.stat_result, limit: int) -> None:
     if not stat.S_ISREG(status.st_mode):
         raise UnreadablePhotoError("not a regular file")
     if status.st_size == 0:
         raise UnreadablePhotoError("the file is empty")
-    if status.st_size > MAX_FILE_BYTES:
-        raise UnreadablePhotoError(f"larger than the limit of {MAX_FILE_BYTES // 2**30} GiB")
+    if status.st_size > limit:
+        raise UnreadablePhotoError(f"larger than the limit of {limit // 2**30} GiB")
 
 
 def _reason(error: Exception) -> str:

@@ -56,6 +56,11 @@ def render(file: BinaryIO, min_side: int) -> Rendering | None:
     with suppress(rawpy.LibRawError), rawpy.imread(file) as raw:
         return _by_libraw(raw, min_side)
     preview = max(_embedded_jpegs(file), key=lambda image: min(image.size), default=None)
+    if preview is None or min(preview.size) < min_side:
+        from petrilens.vision.io.tiff import dng_image
+
+        found = filter(None, (preview, dng_image(file, min_side)))
+        preview = max(found, key=lambda image: min(image.size), default=None)
     if preview is None or min(preview.size) < MIN_PREVIEW_SIDE:
         return None
     return Rendering(preview, _recorded_size(file, preview.size), None)

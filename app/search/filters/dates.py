@@ -11,6 +11,7 @@ from petrilens.cypher.tree import AddParameter, Condition
 
 _DATE = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?")
 _RANGE = re.compile(r"\.\.|(?<=[0-9])[-–](?=[0-9]{4})")
+_BY_INDEX = "MATCH (photo:Petrilens) USING INDEX photo:Petrilens(taken)\nWHERE "
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Taken(Condition):
         since, until = parameter("since", self.first), parameter("until", f"{self.last}~")
         return f"{since} <= photo.taken < {until}"
 
+    @override
+    def seek(self, parameter: AddParameter) -> str:
+        return _BY_INDEX + self.cypher(parameter)
+
 
 @dataclass(frozen=True)
 class TakenInMonth(Condition):
@@ -36,6 +41,10 @@ class TakenInMonth(Condition):
     @override
     def cypher(self, parameter: AddParameter) -> str:
         return f"substring(photo.taken, 5, 2) = {parameter('month', f'{self.month:02}')}"
+
+    @override
+    def seek(self, parameter: AddParameter) -> str:
+        return f"{_BY_INDEX}photo.taken IS NOT NULL AND {self.cypher(parameter)}"
 
 
 def _parse(value: str, _: Names) -> Taken | TakenInMonth:

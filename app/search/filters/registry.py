@@ -7,8 +7,7 @@ from petrilens.search.filters import dates, folders, like, words
 
 FILTERS = (
     dates.FILTER,
-    folders.FILTER,
+    *folders.FILTERS,
     like.FILTER,
-    words.KEYWORD,
-    words.WORD,
+    *words.FILTERS,
 )

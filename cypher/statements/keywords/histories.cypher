@@ -10,4 +10,4 @@ USING INDEX SEEK file:Petrilens(path)
 WITH row, twins + [[previous.exported, previous.keyword_paths]] AS relatives,
   coalesce(file, tagged, photo) AS earlier
 RETURN row.photo AS photo, row.path AS path, relatives,
-  earlier {.keywords, .keyword_paths} AS earlier
+  earlier {.keywords, .keyword_paths, .metadata} AS earlier

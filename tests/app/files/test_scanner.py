@@ -39,7 +39,7 @@ def test_junk_is_passed_over_in_silence(tmp_path):
     make(
         tmp_path, ".trashed-1-b.jpg", "X.photoslibrary/resources/t.jpg", "cache/t.jpg", "own/t.jpg"
     )
-    for name in ("b.MOV", "b.AAE", "b.JPG.json", "Thumbs.db", "README", "cache/CACHEDIR.TAG"):
+    for name in ("b.LRV", "b.AAE", "b.JPG.json", "Thumbs.db", "README", "cache/CACHEDIR.TAG"):
         (tmp_path / name).write_text("no photo")
     results = list(scan([tmp_path], ignore=[tmp_path / "own"]))
     assert [item.path.name for item in results] == [

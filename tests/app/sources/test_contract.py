@@ -60,6 +60,11 @@ def record(source, cat):
     return source.extract(PhotoFile(cat))
 
 
+def names_concepts(source):
+    """Whether it sees anything in a still photo. Others serve videos, filters and duplicates."""
+    return source.id not in ("scenes", "thumbnail", "metadata")
+
+
 def annotations(reasoner, source, record):
     evidence = source.evidence(record, reasoner.recognisers)
     return reasoner.annotate([reasoner.recognisers.together([evidence])])[0].annotations
@@ -97,12 +102,14 @@ def test_its_tokens_are_truths_and_each_annotation_is_explained(source, record, 
     for tokens in (evidence.tokens.regions, evidence.tokens.photo, evidence.tokens.scenes):
         assert np.all((tokens >= 0) & (tokens <= 1))
     found = annotations(reasoner, source, record)
-    assert found
+    assert bool(found) == names_concepts(source)
     for one in found[:5]:
         assert reasoner.explain(evidence, {}, [Has(one.concept)]).truth == pytest.approx(one.truth)
 
 
 def test_the_users_rejection_beats_it(source, record, reasoner):
+    if not names_concepts(source):
+        pytest.skip("it gives no annotation to reject")
     best = annotations(reasoner, source, record)[0].concept
     evidence = source.evidence(record, reasoner.recognisers)
     (corrected,) = reasoner.annotate([evidence], [{best: False}])

@@ -113,10 +113,10 @@ def test_a_new_sidecar_hides_nothing_that_the_photo_embeds(photo, sidecar):
 @needs_exiftool
 def test_embedded_keywords_are_read_from_every_format(tmp_path):
     kinds = {
-        "png": "PNG",
         "webp": "WEBP",
         "heic": "HEIF",
         "avif": "AVIF",
+        "png": "PNG",
         "jpg": "JPEG",
         "tif": "TIFF",
     }
@@ -124,7 +124,7 @@ def test_embedded_keywords_are_read_from_every_format(tmp_path):
     paths.append(dng(tmp_path / "a.dng", preview=noise()))
     exiftool("-m", "-xmp:subject=Zoë", "-xpkeywords=sea;sky", "-iptc:keywords=café", *paths)
     found = [user_keywords(path) for path in paths]
-    assert found == [{"Zoë", "sea", "sky"}] * 4 + [{"Zoë", "sea", "sky", "café"}] * 3
+    assert found == [{"Zoë", "sea", "sky"}] * 3 + [{"Zoë", "sea", "sky", "café"}] * 4
 
 
 def test_real_sidecars_keep_everything_else(shared, photo, sidecar):

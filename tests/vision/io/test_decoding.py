@@ -1,6 +1,5 @@
 import struct
 import zlib
-from datetime import datetime
 
 import numpy as np
 import pytest
@@ -15,6 +14,7 @@ from petrilens.files.identity import pixel_id
 from petrilens.files.scanner import scan
 from petrilens.vision.io.decoding import read_picture
 from petrilens.vision.io.formats import MAX_FILE_BYTES
+from petrilens.vision.media import read_metadata
 from petrilens.xmp.keywords import read_keywords
 
 # pytest resets the filters with which petrilens silences these.
@@ -37,7 +37,7 @@ def test_every_orientation_is_applied_once_and_the_date_is_read(tmp_path, kind):
         picture = read_picture(saved(tmp_path / "a", stored, kind, exif=tags))
         assert shows_quadrants(picture.pixels), orientation
         assert (picture.width, picture.height) == (96, 64)
-        assert picture.taken == datetime(2019, 7, 4, 10, 20, 30)
+        assert read_metadata(tmp_path / "a").exif["DateTimeOriginal"] == "2019:07:04 10:20:30"
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,6 @@ def test_variants_show_the_same_photo(tmp_path, mode, kind, options):
     image = quadrants().convert(mode, palette=Image.Palette.ADAPTIVE)
     picture = read_picture(saved(tmp_path / "a", image, kind, **options), 16)
     assert shows_quadrants(picture.pixels)
-    assert picture.taken is None
 
 
 @pytest.mark.parametrize(
@@ -212,7 +211,6 @@ def test_a_raw_that_libraw_rejects_is_read_from_its_largest_preview(tmp_path):
 def test_every_real_sample_decodes(shared):
     pictures = {found.path.name: read_picture(found.path) for found in scan([shared / "files"])}
     assert pictures["colorchart.dng"].width == 1734
-    assert pictures["IMG_5195.HEIC"].taken == datetime(2021, 4, 11, 15, 47, 53)
     upright = pictures["Landscape_1.jpg"].pixels.astype(int)
     for orientation in range(2, 9):
         assert np.abs(pictures[f"Landscape_{orientation}.jpg"].pixels - upright).mean() < 5

@@ -1,0 +1,1 @@
+"""Finding the files that hold the same picture, resized or saved again."""

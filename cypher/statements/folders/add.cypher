@@ -1,0 +1,2 @@
+UNWIND $folders AS folder
+CREATE (:Petrilens:Folder {folder: folder})

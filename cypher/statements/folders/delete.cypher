@@ -1,0 +1,3 @@
+MATCH (folder:Folder:Petrilens)
+WHERE folder.folder IN $folders
+DELETE folder

@@ -1,0 +1,3 @@
+MATCH (folder:Folder:Petrilens)
+RETURN folder.folder AS folder
+ORDER BY folder

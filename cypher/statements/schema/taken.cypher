@@ -1,0 +1,1 @@
+CREATE INDEX petrilens_taken IF NOT EXISTS FOR (n:Petrilens) ON (n.taken)

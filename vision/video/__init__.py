@@ -1,0 +1,1 @@
+"""Videos, through FFmpeg: their frames, their scenes and their tags."""
