@@ -55,15 +55,19 @@ class Guesses:
         """The concept that a word nearly spells, unless the word is one in its own right."""
         concept = self._lexicon.misspelt(word)
         spellings = (word.lower(), word.capitalize(), normalise(word))
-        return None if not concept or any(map(self.is_common, spellings)) else concept
+        return None if not concept or any(map(self._rank, spellings)) else concept
 
     def is_common(self, word: str) -> bool:
-        """Whether the text model knows a word whole, in just this letter case."""
-        if not self._uses_model():
-            return False
-        from petrilens.vision.siglip.text import is_common_word
+        """Whether a word is known, and more often written in lower case than as a name."""
+        rank = self._rank(word)
+        return rank is not None and rank <= (self._rank(word.capitalize()) or rank)
 
-        return is_common_word(word, self._progress)
+    def _rank(self, word: str) -> int | None:
+        if not self._uses_model():
+            return None
+        from petrilens.vision.siglip.text import word_rank
+
+        return word_rank(word, self._progress)
 
     def translated(self, word: str) -> str | None:
         """The concept that the text model takes for the same as a word."""

@@ -102,14 +102,14 @@ class Reader:
         """The run, where a keyword or a folder's name that is also an everyday word is plain.
 
         One photo with the keyword "playing" must not stand for all that show it. A word that
-        stands alone or is denied keeps its meaning, and so does one with a capital inside a run.
+        stands alone or is denied keeps its meaning, and so does one with a capital.
         """
         plain = list(run)
         for at, token in enumerate(run):
             beside = [*run[max(at - 1, 0) : at], *run[at + 1 : at + 2]]
             if token.own not in ("keyword", "other") or not any(t.kind in _WORDS for t in beside):
                 continue
-            is_name = token.text != token.text.lower() and at > 0 and not token.text.isupper()
+            is_name = token.text != token.text.lower() and not token.text.isupper()
             if token.concept or is_name or (at and run[at - 1].kind is Kind.NOT):
                 continue
             if all(map(self._vocabulary.is_common, token.text.lower().split())):

@@ -46,9 +46,9 @@ def _recent_query(text: str) -> Floats:
     return unit(_tower().load(silent)(PROMPT.format(text)))
 
 
-def is_common_word(word: str, progress: Progress = silent) -> bool:
-    """Whether the tokenizer has a word whole, as it has the common ones of many languages."""
-    return _tower().tokens(progress).is_one_piece(word)
+def word_rank(word: str, progress: Progress = silent) -> int | None:
+    """How rare a word is, if the tokenizer has it whole, as it has those of many languages."""
+    return _tower().tokens(progress).rank(word)
 
 
 def _embed(progress: Progress, prompts: Sequence[str]) -> Iterator[tuple[str, Floats]]:

@@ -66,9 +66,10 @@ class TextTokens:
         ids = [*self._pieces.encode(text.lower())[: TEXT_LENGTH - 1], END]
         return ids + [PAD] * (TEXT_LENGTH - len(ids))
 
-    def is_one_piece(self, word: str) -> bool:
-        """Whether a word is a single token."""
-        return len(self._pieces.encode(f" {word}")) == 1
+    def rank(self, word: str) -> int | None:
+        """The id of a word that is a single token. The commoner a word, the lower its id."""
+        first, *more = self._pieces.encode(f" {word}")
+        return None if more else int(first)
 
     def embed(self, text: str) -> Floats:
         """The text tower's input for a batch of one text, as (1, TEXT_LENGTH, DIMENSIONS)."""
