@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -76,6 +77,15 @@ class Library:
     def close(self) -> None:
         """Disconnect. A managed server stays up for a while, for the next command."""
         self._space.close()
+
+    def with_progress(self, progress: Progress) -> Self:
+        """This library on the same connection, for work that reports to `progress` instead.
+
+        An exception from `progress` stops that work as Ctrl-C would. Close only the original.
+        """
+        other = copy(self)
+        other._space = self._space.with_progress(progress)
+        return other
 
     # Photos
 
@@ -512,6 +522,24 @@ class Library:
         from petrilens.ingest.activity import FOLDER, running
 
         return running(self.folder / FOLDER)
+
+    def revision(self) -> str:
+        """A text that differs after any change to the library, from this process or another."""
+        return self._space.prepared().graph.position()
+
+    def photo_ids(self, paths: PathLike | Iterable[PathLike]) -> list[str]:
+        """The ids of the photos that the library last found at these paths."""
+        from petrilens.files.identity import path_to_text
+        from petrilens.kb.store.files import known_files
+
+        known = known_files(self._space.graph, list(map(path_to_text, _several(paths))))
+        return list(dict.fromkeys(file.photo for file in known.values()))
+
+    def changed_files(self, paths: PathLike | Iterable[PathLike]) -> list[Path]:
+        """Those of the library's files that were written since they were annotated."""
+        from petrilens.files.lookup import changed_on_disk
+
+        return changed_on_disk(self._space.graph, list(map(_path, _several(paths))))
 
     def forget(self, paths: PathLike | Iterable[PathLike]) -> int:
         """Remove the photos at or below the paths, and keep them out. Returns how many."""

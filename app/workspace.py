@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -79,6 +80,12 @@ class Workspace:
         if server := self.server:
             return Graph(server.start(self.progress), server)
         return connect(self.folder, self.progress)
+
+    def with_progress(self, progress: Progress) -> Self:
+        """A workspace on the same connection that reports to `progress`."""
+        other = copy(self)
+        other._graph, other.progress = self.graph, progress
+        return other
 
     def close(self) -> None:
         with self._connecting:

@@ -59,6 +59,7 @@ _ENDINGS = tuple(
         (r"s$", ""),
     )
 )
+_CHANGED_ENDINGS = (("man$", "men"), ("fe?$", "ves"), ("(?<![aeou])y$", "ies"))
 
 
 def fold(text: str) -> str:
@@ -71,6 +72,15 @@ def fold(text: str) -> str:
 def normalise(text: str) -> str:
     """The form that all spellings of a name share: folded, with each word in the singular."""
     return " ".join(map(_singular, fold(text).split()))
+
+
+def irregular_plural(name: str) -> str | None:
+    """The folded plural of a name, if it does not start with the name: "people", "wolves"."""
+    head, space, word = fold(name).rpartition(" ")
+    forms = [plural for plural, singular in _IRREGULAR.items() if singular == word]
+    forms += (re.sub(ending, plural, word) for ending, plural in _CHANGED_ENDINGS)
+    fitting = (one for one in forms if not one.startswith(word) and _singular(one) == word)
+    return next((head + space + one for one in fitting), None)
 
 
 def _singular(word: str) -> str:

@@ -26,7 +26,7 @@ _NODES = {
     "Concept": ("{name}", "#8DCC93", 65),
     "Transition": ("{truth}", "#D9C8AE", 35),
     "Value": ("{name}", "#ECB5C9", 50),
-    "Photo": ("{paths}", "#57C7E3", 80),
+    "Photo": ("{file_name}", "#57C7E3", 80),
     "File": ("{path}", "#A5ABB6", 50),
     "Region": ("{label}", "#C990C0", 50),
     "Annotation": ("{truth}", "#FFC454", 35),

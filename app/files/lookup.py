@@ -1,5 +1,6 @@
 """From what the user names to what the library holds: a path to a photo, a word to a concept."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from petrilens.errors import PetrilensError, UnreadablePhotoError
@@ -23,10 +24,21 @@ def find_photo(graph: Graph, photo: PhotoRef) -> str | None:
     known = files.known_files(graph, [text]).get(text)
     if not path.is_file():
         return known.photo if known else None
-    status = path.stat()
-    if known and (known.size, known.mtime_ns) == (status.st_size, status.st_mtime_ns):
+    if known and _is_as_read(path, known):
         return known.photo
     return next(iter(photo_with_content(graph, path)), None)
+
+
+def changed_on_disk(graph: Graph, paths: Sequence[Path]) -> list[Path]:
+    """Those of the library's files that exist, and were written since it read them."""
+    known = files.known_files(graph, list(map(path_to_text, paths)))
+    found = ((text_to_path(text), file) for text, file in known.items())
+    return [path for path, file in found if path.is_file() and not _is_as_read(path, file)]
+
+
+def _is_as_read(path: Path, known: files.KnownFile) -> bool:
+    status = path.stat()
+    return (known.size, known.mtime_ns) == (status.st_size, status.st_mtime_ns)
 
 
 def photo_with_content(graph: Graph, path: Path) -> list[str]:

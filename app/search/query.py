@@ -92,6 +92,8 @@ def newest(graph: Graph, limit: int | None) -> list[Match]:
     most = _MAX_LIMIT if limit is None else _with_spare(min(max(limit, 0), _MAX_LIMIT))
     while True:
         rows = graph.read(statement("search/newest"), limit=most)
+        if len(rows) < most:
+            rows += graph.read(statement("search/undated"), limit=most - len(rows))
         matches = list(islice(matches_of(graph, rows, bool), most // 2))
         if limit is None or len(matches) >= limit or len(rows) < most:
             return matches[:limit]

@@ -50,15 +50,16 @@ class Pictures:
 
         A query for each would cost more than decoding it.
         """
-        until = time.monotonic() + _FRESH_SECONDS
-        self._expected = {one.id: (one.paths, until) for one in photos}
+        now = time.monotonic()
+        fresh = {photo: known for photo, known in self._expected.copy().items() if now < known[1]}
+        self._expected = fresh | {one.id: (one.paths, now + _FRESH_SECONDS) for one in photos}
 
     def thumbnail(self, photo: str) -> bytes:
         """The photo's thumbnail, from the library's cache or made now."""
         with suppress(OSError):
             if (data := self._file(photo).read_bytes()).endswith(b"\xff\xd9"):  # It is whole.
                 return data
-        with self._dropped_if_forgotten(photo):
+        with self._dropped_if_outdated(photo):
             data = self._render(photo, THUMBNAIL[1], THUMBNAIL, quality=82)
             with suppress(OSError):  # A full disk only makes the page slower.
                 self._keep(photo, data)
@@ -74,18 +75,30 @@ class Pictures:
     def _file(self, photo: str) -> Path:
         return self._folder / f"{photo}.jpg"
 
-    def _paths(self, photo: str) -> list[str]:
-        paths, until = self._expected.pop(photo, ([], 0.0))
-        if paths and time.monotonic() < until:
-            return paths
-        return [path for facts in self._library.facts([photo]) for path in facts.paths]
+    def _paths(self, photo: str) -> list[Path]:
+        """The photo's files; last those that may show something else by now."""
+        texts, until = self._expected.pop(photo, ([], 0.0))
+        if not texts or time.monotonic() >= until:
+            texts = [path for facts in self._library.facts([photo]) for path in facts.paths]
+        paths = list(map(text_to_path, texts))
+        changed = self._library.changed_files(paths) if len(paths) > 1 else []
+        return sorted(paths, key=changed.__contains__)
+
+    def changed(self, photos: Iterable[str]) -> set[str]:
+        """The ids of the photos whose every file was written since it was annotated."""
+        return self._changed(self._library.facts(photos))
+
+    def _changed(self, photos: Iterable[PhotoFacts]) -> set[str]:
+        paths = {one.id: list(map(text_to_path, one.paths)) for one in photos}
+        written = set(self._library.changed_files(path for own in paths.values() for path in own))
+        return {photo for photo, own in paths.items() if own and written.issuperset(own)}
 
     def _render(self, photo: str, min_side: int, box: tuple[int, int], quality: int) -> bytes:
         reason = "the library has no such photo, or no file of it"
         for path in self._paths(photo):
             try:
                 with self._decoders:
-                    image = Image.fromarray(read_upright(text_to_path(path), min_side).pixels)
+                    image = Image.fromarray(read_upright(path, min_side).pixels)
                     image.thumbnail(box, Image.Resampling.LANCZOS)
                     image.save(stream := BytesIO(), "JPEG", quality=quality)
                 return stream.getvalue()
@@ -103,8 +116,8 @@ class Pictures:
             draft.unlink(missing_ok=True)
 
     @contextmanager
-    def _dropped_if_forgotten(self, photo: str) -> Iterator[None]:
-        """Delete a thumbnail made in this block if its photo was forgotten meanwhile.
+    def _dropped_if_outdated(self, photo: str) -> Iterator[None]:
+        """Delete a thumbnail made in this block if its photo is forgotten, or its file changed.
 
         The last thread to finish asks the graph for all of them.
         """
@@ -120,5 +133,6 @@ class Pictures:
                 if not self._making:
                     made, self._unchecked = self._unchecked, made
             if made:
-                for gone in made.difference(one.id for one in self._library.facts(made)):
+                facts = self._library.facts(made)
+                for gone in made.difference(one.id for one in facts) | self._changed(facts):
                     self._file(gone).unlink(missing_ok=True)

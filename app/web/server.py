@@ -10,8 +10,10 @@ import uvicorn
 
 from petrilens.errors import PetrilensError
 from petrilens.library import Library
-from petrilens.web.api import FIRST_PAGE, create_app
+from petrilens.web.api import create_app
 from petrilens.web.guard import HOST, Guard
+from petrilens.web.listings import PAGE, Listings
+from petrilens.web.runs import Runs
 
 _GRACE_SECONDS = 5
 _USUAL_SHAPES = ("{}", "{} and {}", "{} or {}", "{} without {}", "not {}", "{} above {}")
@@ -27,7 +29,8 @@ class Server:
         self._library = library
         self._socket = _listen(port)
         port = self._socket.getsockname()[1]
-        guard = Guard(create_app(library), port)
+        self._runs = Runs(library)
+        guard = Guard(create_app(library, Listings(library), self._runs), port)
         self.url = f"http://{HOST}:{port}/{guard.token}/"
         self.url_once = f"http://{HOST}:{port}/{guard.ticket}"
         config = uvicorn.Config(
@@ -60,6 +63,7 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self._server.should_exit = True
         self._thread.join()
+        self._runs.close()
         self._warming.join()
         self._socket.close()
 
@@ -77,7 +81,7 @@ class Server:
         for shape in _USUAL_SHAPES if len(quoted) > 1 else ():
             if not self._server.should_exit:
                 with suppress(PetrilensError):
-                    self._library.search(shape.format(*quoted), limit=FIRST_PAGE)
+                    self._library.search(shape.format(*quoted), limit=PAGE + 1)
 
 
 def _listen(port: int) -> socket.socket:

@@ -1,52 +1,91 @@
 """What the page shows, gathered from `Library`."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from petrilens.files.identity import path_to_text
 from petrilens.inference.ontology.inheritance import Property, describe
 from petrilens.kb.knowledge import HIERARCHY, Concept, Contradiction, Knowledge, Relation, Rule
-from petrilens.kb.names import Lexicon
+from petrilens.kb.names import Lexicon, irregular_plural, named_concepts
 from petrilens.library import Library
-from petrilens.results import MIN_TRUTH, Photo
-from petrilens.search.matches import Results
+from petrilens.results import ConceptSummary, Photo, PhotoId
+from petrilens.web.listings import PAGE, Entry, Listing
 from petrilens.web.pictures import Pictures
 
-MAX_COUNTED = 5000
-"""Related concepts are counted over so many of the first results."""
+_SAMPLED = 1000
+"""The concepts to offer are those that are most common among about so many results."""
+_MOST_RELATED = 80
 
-_MAX_RELATED = 80
+type Facets = Mapping[str, Sequence[tuple[str, int]]]
 
 
 @dataclass(frozen=True)
 class Tile:
-    """One photo of the grid."""
+    """One photo of the grid. `at` is the moment found in a video."""
 
     id: str
     name: str
     truth: float
     taken: str | None
+    at: float | None
     width: int
     height: int
 
 
 @dataclass(frozen=True)
-class Page:
-    """Some of a search's results. `empty` says that the library has no photos at all."""
+class Overview:
+    """A listing as the page lays it out, with its first tiles and the index `at` which to start.
 
+    `empty` says that the library has no photos at all.
+    """
+
+    revision: str
+    whole: bool
+    sections: list[tuple[str | None, int]]
     tiles: list[Tile]
-    more: bool
+    at: int | None
+    reading: str
+    parts: tuple[str, ...]
     notes: tuple[str, ...]
     empty: bool
 
 
 @dataclass(frozen=True)
-class Summary:
-    """How many results there are, and the concepts that the first `counted` of them have."""
+class Narrowing:
+    """The values of each filter among the results, and the concepts of a sample of `sampled`."""
 
-    total: int
-    counted: int
+    facets: Facets
     related: list[tuple[str, int]]
+    sampled: int
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words of a query: concepts, their irregular plurals, filters, and the user's own."""
+
+    concepts: list[ConceptSummary]
+    plurals: dict[str, str]
+    filters: list[str]
+    own: Facets
+
+
+@dataclass(frozen=True)
+class PhotoView:
+    """A photo, and whether its file was written since it was annotated."""
+
+    photo: Photo
+    changed: bool
+
+
+@dataclass(frozen=True)
+class RuleView:
+    """A rule, with all of its inputs as texts."""
+
+    inputs: list[str]
+    look: bool
+    output: str
+    truth: float
 
 
 @dataclass(frozen=True)
@@ -56,45 +95,68 @@ class ConceptView:
     concept: Concept
     properties: list[Property]
     incoming: list[Relation]
-    rules: list[Rule]
+    rules: list[RuleView]
     contradicts: list[str]
 
 
-def page(
-    library: Library, pictures: Pictures, query: str, truth: float, sort: str, start: int, stop: int
-) -> Page:
-    """The results from `start` to `stop` of a query, or of all photos if it is blank."""
-    found = _search(library, query, truth, sort, stop + 1)
-    shown = found[start:stop]
-    facts = library.facts(one.id for one in shown)
+@dataclass(frozen=True)
+class Copy:
+    """One file of a group of duplicates. `size` is in bytes, if the file is there."""
+
+    id: str
+    path: str
+    width: int
+    height: int
+    taken: str | None
+    size: int | None
+
+
+def overview(library: Library, pictures: Pictures, listing: Listing, at: str) -> Overview:
+    """What the page needs to lay a listing out and to show its start."""
+    return Overview(
+        listing.revision,
+        listing.whole,
+        listing.sections,
+        tiles(library, pictures, listing.entries[:PAGE]),
+        listing.place(at) if at else None,
+        listing.reading,
+        listing.parts,
+        listing.notes,
+        not (listing.entries or library.photos(limit=1)),
+    )
+
+
+def tiles(library: Library, pictures: Pictures, entries: Sequence[Entry]) -> list[Tile]:
+    """A tile for each entry. A photo that has just left the library keeps its place."""
+    facts = library.facts(one.id for one in entries)
     pictures.expect(facts)
     sizes = {one.id: (one.width, one.height) for one in facts}
-    tiles = [
-        Tile(one.id, path_to_text(Path(one.path.name)), one.truth, one.taken, *sizes[one.id])
-        for one in shown
-        if one.id in sizes
-    ]
-    return Page(tiles, len(found) > stop, found.notes, not (found or library.photos(limit=1)))
+    return [Tile(*one, *sizes.get(one.id, (1, 1))) for one in entries]
 
 
-def summary(library: Library, query: str, truth: float) -> Summary:
-    """The number of a query's results, and the concepts that they have."""
-    found = _search(library, query, truth, "truth", None)
-    ids = [one.id for one in found[:MAX_COUNTED]]
-    floor = truth if query.strip() else MIN_TRUTH
-    return Summary(len(found), len(ids), library.related(ids, min_truth=floor, limit=_MAX_RELATED))
+def facets(library: Library, listing: Listing) -> Narrowing:
+    """What the results can be narrowed by."""
+    ids = [one.id for one in listing.entries]
+    sample = ids[:: len(ids) // _SAMPLED + 1]
+    counted = [*ids, *library.photo_ids(listing.shared)] if listing.reading else None
+    related = library.related(sample, limit=_MOST_RELATED)
+    return Narrowing(library.facets(counted), related, len(sample))
 
 
-def _search(library: Library, query: str, truth: float, sort: str, limit: int | None) -> Results:
-    if query.strip():
-        return library.search(query, min_truth=truth, sort=sort, limit=limit)
-    return Results(tuple(library.photos(limit=limit)))
+def vocabulary(library: Library) -> Vocabulary:
+    """All that the search box completes."""
+    concepts = library.concepts()
+    names = (name for one in concepts for name in (one.name, *one.synonyms))
+    plurals = {name: plural for name in names if (plural := irregular_plural(name))}
+    return Vocabulary(concepts, plurals, list(library.filter_keys()), library.facets())
 
 
-def photo(shown: Photo) -> Photo:
-    """The photo, with paths that are valid Unicode."""
+def photo(library: Library, pictures: Pictures, photo_id: str) -> PhotoView:
+    """A photo with all its annotations, and with paths that are valid Unicode."""
+    shown = library.show(PhotoId(photo_id), min_truth=0)
     path, *paths = (Path(path_to_text(path)) for path in (shown.path, *shown.paths))
-    return replace(shown, path=path, paths=tuple(paths))
+    is_changed = bool(pictures.changed([photo_id]))
+    return PhotoView(replace(shown, path=path, paths=tuple(paths)), is_changed)
 
 
 def concept(knowledge: Knowledge, text: str) -> ConceptView:
@@ -105,6 +167,28 @@ def concept(knowledge: Knowledge, text: str) -> ConceptView:
         knowledge.concepts[name],
         describe(knowledge, name),
         [link for link in knowledge.relations(*HIERARCHY) if link.object == name],
-        [rule for rule in knowledge.of(Rule) if name in (rule.output, *rule.inputs)],
+        [
+            RuleView(list(rule.spelt_inputs()), rule.look, rule.output, rule.truth)
+            for rule in knowledge.of(Rule)
+            if name in named_concepts(rule)
+        ],
         [other for pair in pairs for other in pair if other != name],
     )
+
+
+def duplicates(library: Library) -> list[list[Copy]]:
+    """The groups of files that are one picture, the best copy first."""
+    groups = library.duplicates()
+    facts = {one.id: one for one in library.facts(key for group in groups for key in group.ids)}
+    return [
+        [
+            Copy(photo, path_to_text(path), one.width, one.height, one.taken, _size(path))
+            for path, photo in zip(group.paths, group.ids, strict=True)
+            if (one := facts.get(photo))
+        ]
+        for group in groups
+    ]
+
+
+def _size(path: Path) -> int | None:
+    return path.stat().st_size if path.is_file() else None

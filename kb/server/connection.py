@@ -124,6 +124,15 @@ class Graph:
         with self._translated(), stack:
             yield from result
 
+    def position(self) -> str:
+        """The bookmark of the last commit, which differs after any write by anyone."""
+
+        def bookmark(session: Session) -> str:
+            session.execute_read(lambda tx: Transaction(tx).run("RETURN 1").consume())
+            return " ".join(sorted(session.last_bookmarks().raw_values))
+
+        return self._attempt(bookmark)
+
     def plan(self, text: str, /, **parameters: Any) -> Row:
         """Run a reading statement under PROFILE, and return its tree of operators."""
 

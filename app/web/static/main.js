@@ -1,81 +1,92 @@
-// Shows the view that the address names, and holds the keys that work everywhere.
+// Starts the views, and holds the commands and keys that work everywhere.
 
-import { watchActivity } from "./activity.js";
-import { undo } from "./changes.js";
-import { $, icon } from "./dom.js";
-import { showKnowledge } from "./knowledge.js";
-import { HOME, follow, go, route } from "./route.js";
-import { grid, selectAll, selectNone, showSearch } from "./search.js";
-import { teach } from "./teaching.js";
-import { showViewer, viewerKeys } from "./viewer.js";
+import "./core/frame.js"; // First, so that a view is visible before it is laid out.
+import "./core/intent.js";
+import "./knowledge/knowledge.js";
+import "./library/activity.js";
+import "./library/duplicates.js";
+import "./results/facets.js";
+import "./results/reading.js";
+import "./teaching/review.js";
+import { busy, report } from "./core/api.js";
+import { $ } from "./core/dom.js";
+import { state, update } from "./core/store.js";
+import { keepInSync } from "./core/sync.js";
+import { addPhotos } from "./library/folders.js";
+import { viewerKeys } from "./photo/viewer.js";
+import { focusGrid } from "./results/grid.js";
+import { selectAll } from "./results/picking.js";
+import { focusSearch } from "./results/results.js";
+import { selectNone } from "./results/selection.js";
+import { redo, undoOwn } from "./teaching/changes.js";
+import { teach } from "./teaching/dialog.js";
+import { showChanges } from "./teaching/notices.js";
 
-function show(options) {
-  const { view, q, concept } = route();
-  const knowing = view === "knowledge";
-  [$("#knowledge").hidden, $("#results").hidden] = [!knowing, knowing];
-  [$("#to-knowledge").ariaCurrent, $("#to-photos").ariaCurrent] = [knowing, !knowing];
-  document.title = [knowing ? concept || "Knowledge" : q, "petrilens"].filter(Boolean).join(" · ");
-  if (knowing) showKnowledge();
-  showSearch(options);
-  showViewer(options);
-}
+/** @typedef {Record<string, (() => unknown) | undefined>} Actions */
 
 function teachHere() {
-  const { view, photo, concept } = route();
-  if (view) teach([], concept);
-  else teach(photo ? [photo] : [...grid.selected]);
+  const { view, photo, concept } = state.route;
+  if (photo) teach({ photos: [photo] });
+  else teach(view ? { isA: concept } : { photos: [...state.selected] });
 }
 
-function focusSearch() {
-  if (route().photo) go({ photo: "", why: "" });
-  $("#query").focus();
-  $("#query").select();
-}
-
+/** @type {Actions} */
 const commands = {
-  undo,
+  add: addPhotos,
+  changes: showChanges,
   teach: teachHere,
-  help: () => $("#help").showModal(),
-  close: () => $("dialog[open]").close(),
+  photos: focusGrid,
+  help: () => $("#help", HTMLDialogElement).showModal(),
+  close: () => $("dialog[open]", HTMLDialogElement).close(),
 };
-const keys = { "/": focusSearch, "?": commands.help, u: undo, "Control+z": undo, t: teachHere };
-const resultKeys = { Escape: selectNone, "Control+a": selectAll, g: () => grid.focus() };
+
+/** A letter alone is never a command: it is typed into the search box, or into "Why not". */
+const keys = {
+  "/": focusSearch,
+  "?": commands.help,
+  "Control+z": undoOwn,
+  "Control+Z": redo,
+  "Alt+KeyT": teachHere,
+};
+const resultKeys = {
+  Escape: selectNone,
+  "Control+a": () => busy(selectAll()).catch(report),
+  "Alt+KeyG": focusGrid,
+};
+
+/** @param {KeyboardEvent} event */
+function nameOf({ key, code, altKey, ctrlKey, metaKey, shiftKey }) {
+  if (altKey) return `Alt+${ctrlKey ? "Control+" : ""}${code}`;
+  if (ctrlKey || metaKey) return `Control+${shiftKey ? key.toUpperCase() : key.toLowerCase()}`;
+  return key;
+}
 
 addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || event.altKey || $("dialog[open]")) return;
-  if (event.target.matches("input:not([type=range], [type=checkbox]), select")) {
-    if (event.key === "Escape" && event.target.type !== "search")
-      (route().photo ? $("#viewer") : grid).focus();
-    return;
+  if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
+  const { photo, view } = state.route;
+  const target = event.target instanceof HTMLElement ? event.target : document.body;
+  if (target.matches("input:not([type=range], [type=checkbox]), select, video")) {
+    if (event.key !== "Escape" || target.matches("[type=search]")) return;
+    return photo ? $("#viewer").focus() : focusGrid();
   }
-  const { photo, view } = route();
-  const name =
-    (event.ctrlKey || event.metaKey ? "Control+" : "") +
-    event.key.replace(/^.$/, (letter) => letter.toLowerCase());
-  const action = { ...keys, ...(photo ? viewerKeys : view ? {} : resultKeys) }[name];
-  if (!action) return;
-  event.preventDefault();
-  if (!event.repeat || name.startsWith("Arrow")) action();
+  const name = nameOf(event);
+  /** @type {Actions} */
+  const actions = { ...keys, ...(photo ? viewerKeys : view ? {} : resultKeys) };
+  const action = actions[name];
+  if (action) {
+    event.preventDefault();
+    if (!event.repeat || name.startsWith("Arrow")) action();
+  } else if (/^[\p{L}\d"]$/u.test(name)) {
+    const box = $(
+      photo ? "#ask input" : view === "knowledge" ? "#filter" : "#query",
+      HTMLInputElement,
+    );
+    box.focus();
+    box.select();
+  }
 });
 
-for (const element of document.querySelectorAll("[data-icon]"))
-  element.prepend(icon(element.dataset.icon));
 for (const element of document.querySelectorAll("[data-do]"))
-  element.addEventListener("click", () => commands[element.dataset.do]());
-$("#home").addEventListener(
-  "click",
-  follow(() => go(HOME)),
-);
-$("#to-photos").addEventListener(
-  "click",
-  follow(() => go({ view: "", concept: "" })),
-);
-$("#to-knowledge").addEventListener(
-  "click",
-  follow(() => go({ view: "knowledge" })),
-);
-addEventListener("route", () => show());
-addEventListener("popstate", () => show());
-addEventListener("changed", () => show({ again: true }));
-show();
-watchActivity();
+  element.addEventListener("click", () => commands[element.getAttribute("data-do") ?? ""]?.());
+update({});
+keepInSync();

@@ -5,6 +5,7 @@ MATCH (photo:Petrilens {id: row.id})
 WITH photo, row, toLower(reduce(text = '', path IN row.paths | text + '|' + path)) AS joined
 SET photo += row.lists, photo.paths = row.paths, photo.missing = row.missing,
   photo.last_path = row.last_path,
+  photo.file_name = last(split(replace(row.paths[0], '\\', '/'), '/')),
   photo.path_text = CASE WHEN size(joined) <= 2000 THEN joined ELSE '*' END
 FOREACH (_ IN CASE WHEN row.paths = [] THEN [1] ELSE [] END | SET photo:Replaced)
 FOREACH (_ IN CASE WHEN row.paths <> [] AND photo:Replaced THEN [1] ELSE [] END |

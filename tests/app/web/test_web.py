@@ -7,7 +7,9 @@ import signal
 import subprocess
 import sys
 from io import BytesIO
+from pathlib import Path
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 import httpx
 import numpy as np
@@ -16,34 +18,23 @@ import pytest
 from photo_files import dng, exif, quadrants, saved, shows_quadrants
 from PIL import Image
 
-from petrilens.web.server import Server
+from petrilens.kb.names import irregular_plural
 
 POLICY = "Content-Security-Policy"
 
 
-@pytest.fixture
-def server(library):
-    with Server(library) as server:
-        yield server
-
-
-@pytest.fixture
-def client(server):
-    with httpx.Client(base_url=server.url, trust_env=False, timeout=120) as client:
-        yield client
-
-
 def tiles(client, **parameters):
-    page = client.get("api/search", params=parameters).json()
+    page = client.get("api/results", params=parameters).json()
     return {tile["name"]: tile for tile in page["tiles"]}
 
 
 @pytest.mark.model
-def test_only_the_page_itself_gets_an_answer(annotated, server, client):
+def test_only_the_page_itself_gets_an_answer(server, annotated, client):
     cat = tiles(client, q="cat")["cat.png"]["id"]
     parts = urlsplit(server.url)
     origin, verdict = f"http://{parts.netloc}", {"concept": "cat", "photos": [cat]}
-    for path in ("", "main.js", "api/search", f"photos/{cat}/thumbnail"):
+    pictures = (f"photos/{cat}/{size}" for size in ("thumbnail", "original"))
+    for path in ("", "core/store.js", "api/results", "api/disk", *pictures):
         assert "default-src 'none'" in client.get(path).raise_for_status().headers[POLICY]
         refused = [
             client.get(f"{origin}/{path}"),
@@ -55,7 +46,7 @@ def test_only_the_page_itself_gets_an_answer(annotated, server, client):
         ]
         assert {answer.status_code for answer in refused} == {403}
     assert client.post("api/reject", json=verdict, headers={"Origin": "null"}).status_code == 403
-    assert client.get("api/undo").status_code == 405
+    assert client.get("api/undo").status_code == 404
     assert annotated.status().corrections == 0
     assert client.post("api/reject", json=verdict, headers={"Origin": origin}).json()["photos"] == 1
 
@@ -64,12 +55,16 @@ def test_only_the_page_itself_gets_an_answer(annotated, server, client):
 
     for path, status in {
         "..%2Fapi.py": 404,
-        "?name=../api.py": 404,
+        "core/..%2F..%2Fapi.py": 404,
+        f"photos/{'0' * 32}/original": 404,
+        "api/archives/none": 404,
+        "api/disk?path=/no/such/folder": 400,
+        "api/disk?path=%00": 400,
         "photos/..%2F..%2Fneo4j/thumbnail": 404,
         "photos/cat.png/large": 400,
         f"photos/{'0' * 32}/large": 404,
-        "api/search?truth=nan": 400,
-        "api/search?q=dog+and+or": 400,
+        "api/results?truth=nan": 400,
+        "api/results?q=taken:never": 400,
         "api/concept?name=no+such+thing": 400,
     }.items():
         assert client.get(path).status_code == status, path
@@ -87,7 +82,8 @@ def test_pictures_are_upright_and_leave_with_their_photos(library, client, tmp_p
     library.annotate(folder)
     found = tiles(client)
     assert list(found) == ["b.heic", "a.jpg", "c.dng"]
-    assert list(tiles(client, start=1, stop=2)) == ["a.jpg"]
+    [second] = client.get("api/tiles", params={"start": 1, "stop": 2}).json()["tiles"]
+    assert second == found["a.jpg"]
 
     def pixels(name, size):
         answer = client.get(f"photos/{found[name]['id']}/{size}").raise_for_status()
@@ -121,8 +117,63 @@ def test_a_name_that_is_not_unicode_is_shown(library, client, album):
     odd = shutil.move(album / "cat.png", album / os.fsdecode(b"caf\xe9.png"))
     library.annotate(odd)
     [tile] = tiles(client).values()
-    assert client.get(f"photos/{tile['id']}/annotations").json()["path"].endswith(tile["name"])
+    shown = client.get(f"photos/{tile['id']}/annotations").json()["photo"]
+    assert shown["path"].endswith(tile["name"])
     assert client.get(f"photos/{tile['id']}/thumbnail").is_success
+    assert client.get(f"photos/{tile['id']}/original").content == Path(odd).read_bytes()
+
+
+def test_an_archive_keeps_namesakes_apart_and_counts_what_is_missing(library, client, album):
+    (album / "other").mkdir()
+    (album / "coffee.png").rename(album / "other" / "CAT.png")
+    library.annotate(album, quick=True)
+    ids = [tile["id"] for tile in tiles(client).values()]
+    (album / "rocket.jpg").unlink()
+    offer = client.post("api/archives", json={"photos": ids}).json()
+    assert (offer["files"], offer["missing"]) == (2, 1)
+    with ZipFile(BytesIO(client.get(f"api/archives/{offer['key']}").content)) as archive:
+        assert archive.namelist() == ["cat.png", "CAT-2.png"]
+        assert archive.read("CAT-2.png") == (album / "other" / "CAT.png").read_bytes()
+
+
+def test_reading_leaves_the_revision_alone_and_any_write_moves_it(library, client, album):
+    library.annotate(album, quick=True)
+    cat, before = tiles(client, q="cat")["cat.png"]["id"], library.revision()
+    reads = ("api/facets", "api/vocabulary", "api/duplicates", "api/uncertain?concept=cat&limit=1")
+    for path in (*reads, f"photos/{cat}/annotations", f"photos/{cat}/explanation?q=cat"):
+        client.get(path).raise_for_status()
+    assert client.get("api/state").json()["revision"] == before
+    library.cypher("MATCH (a:Annotation {concept: 'cat'}) DETACH DELETE a", write=True)
+    assert library.revision() != before and not tiles(client, q="cat")
+
+
+def test_a_raw_and_its_jpeg_count_once_in_months_and_facets(library, client, album):
+    dng(album / "rocket.dng")
+    library.annotate(album, quick=True)
+    for query in ("", "not zebra"):
+        found = client.get("api/results", params={"q": query, "sort": "date"}).json()
+        assert sum(photos for _, photos in found["sections"]) == len(found["tiles"]) == 3
+        types = client.get("api/facets", params={"q": query}).json()["facets"]["type"]
+        assert dict(types) == {
+            kind: len(library.search(f"type:{kind}")) for kind in ("photo", "raw")
+        }
+    captions = library.cypher("MATCH (photo:Photo) RETURN photo.file_name AS name")
+    assert {row["name"] for row in captions} == {file.name for file in album.iterdir()}
+
+
+def test_the_disk_shows_folders_only(client, tmp_path):
+    for name in ("b", "A", ".hidden", "@eaDir"):
+        (tmp_path / "disk" / name).mkdir(parents=True)
+    (tmp_path / "disk" / "secret.txt").touch()
+    listed = client.get("api/disk", params={"path": str(tmp_path / "disk")}).json()
+    assert [name for name, _ in listed["folders"]] == ["A", "b"]
+    assert listed["parent"] == str(tmp_path.resolve())
+
+
+def test_completion_is_given_the_plurals_that_do_not_start_with_their_names():
+    names = ("person", "grey wolf", "woman", "puppy", "knife", "dog", "monkey", "giraffe")
+    plurals = ["people", "grey wolves", "women", "puppies", "knives", None, None, None]
+    assert list(map(irregular_plural, names)) == plurals
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
@@ -135,7 +186,7 @@ def test_serve_prints_its_address_and_listens_on_loopback_until_ctrl_c(graph, ru
     with subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=as_in_a_terminal) as process:
         try:
             url = json.loads(process.stdout.readline())["url"]
-            assert httpx.get(f"{url}api/search", trust_env=False, timeout=120).json()["empty"]
+            assert httpx.get(f"{url}api/results", trust_env=False, timeout=120).json()["empty"]
             sockets = psutil.Process(process.pid).net_connections()
             port = urlsplit(url).port
             assert [one.laddr for one in sockets if one.status == "LISTEN"] == [("127.0.0.1", port)]
