@@ -16,6 +16,8 @@ GROUPS = MappingProxyType(
             "search",
             "animals",
             "everyday",
+            "teaching",
+            "training",
             "sentences",
             "rules",
             "duplicates",

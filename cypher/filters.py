@@ -16,6 +16,9 @@ class Names(Protocol):
     def find(self, text: str) -> str | None:
         """The name of the concept that the text spells, if there is one."""
 
+    def namesakes(self, text: str) -> list[str]:
+        """The instances that share the text with that concept, such as a cat called Tiger."""
+
 
 @dataclass(frozen=True)
 class Filter:

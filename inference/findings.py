@@ -1,12 +1,9 @@
 """What inference is told about a photo, and what it concludes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
-
-import numpy as np
-from numpy.typing import NDArray
 
 type Box = tuple[float, float, float, float]
 """x0, y0, x1, y1 in 0..1."""
@@ -15,12 +12,22 @@ type Corrections = Mapping[str, bool]
 """The user's word on one photo: each concept confirmed (True) or rejected (False)."""
 
 
-@dataclass(frozen=True, eq=False)
-class Examples:
-    """The (photos, dimensions) embeddings of those on which a concept was confirmed or rejected."""
+@dataclass(frozen=True)
+class Example:
+    """A photo's int8 embedding, with the user's word that a concept `holds` in it or does not.
 
-    confirmed: NDArray[np.int8]
-    rejected: NDArray[np.int8]
+    `token` is what the photo had without any examples. It teaches the photos whose cosine to it is
+    at least `reach`. `box` is the packed part that shows the concept, if one was named.
+    """
+
+    vector: bytes
+    holds: bool
+    token: float
+    reach: float
+    box: bytes | None = None
+
+
+type Examples = Sequence[Example]
 
 
 @dataclass(frozen=True)

@@ -216,8 +216,12 @@ def _contradictory_rules(knowledge: Knowledge) -> Iterator[Problem]:
 
 def _ambiguous_words(knowledge: Knowledge) -> Iterator[Problem]:
     meanings: dict[str, dict[Key, str]] = defaultdict(dict)
+    kinds = {(normalise(arc.subject), arc.object) for arc in knowledge.relations("is_a")}
     for concept in knowledge.concepts.values():
-        for word in (concept.name, *concept.synonyms):
+        # An instance may share a word, and a kind may be named by a synonym of its parent.
+        synonyms = () if concept.kind == "instance" else concept.synonyms
+        own = (word for word in synonyms if (normalise(word), concept.name) not in kinds)
+        for word in (concept.name, *own):
             meanings[normalise(word)][concept.key] = concept.name
     for word, concepts in meanings.items():
         if len(concepts) > 1:

@@ -123,9 +123,12 @@ class Lexicon:
         self._folded: dict[str, str] = {}
         for concept in ranked:
             self._folded.setdefault(fold(concept.name), concept.name)
-        for concept in ranked:
+        self._instances: dict[str, list[str]] = {}
+        for concept in sorted(ranked, key=lambda concept: concept.kind == "instance"):
             for synonym in concept.synonyms:
                 self._folded.setdefault(fold(synonym), concept.name)
+                if concept.kind == "instance":
+                    self._instances.setdefault(fold(synonym), []).append(concept.name)
         self.longest = max((len(words.split()) for words in self._folded), default=0)
 
     def __eq__(self, other: object) -> bool:
@@ -136,6 +139,10 @@ class Lexicon:
         if text in self._names:
             return text
         return next(filter(None, self._readings(text)), None)
+
+    def namesakes(self, text: str) -> list[str]:
+        """The instances that are also called `text`, beside the concept that it means."""
+        return [name for name in self._instances.get(fold(text), ()) if name != self.find(text)]
 
     def suggest(self, text: str) -> list[str]:
         """The names of up to three concepts that are spelt nearly like `text`."""

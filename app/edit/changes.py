@@ -151,14 +151,13 @@ def _write(
     if new != old:
         apply(tx, old, new)
     journal.finish(tx, entry, undone=undone)
-    if entry.before.items or entry.after.items or swaps:
+    if entry.before.items or entry.after.items:
         wide = (again or bool(gone)) and not renamed and _moves_others(entry, new)
-        meta.mark_stale(
-            tx,
-            everything=wide or not entry.concept,
-            concepts=[entry.concept, *entry.before.concepts] if entry.concept else [],
-            photos=[swap.photo for swap in swaps if swap.photo],
-        )
+        concepts = [entry.concept, *entry.before.concepts] if entry.concept else []
+        meta.mark_stale(tx, everything=wide or not entry.concept, concepts=concepts)
+    if swaps:
+        photos = [swap.photo for swap in swaps if swap.photo]
+        meta.mark_stale(tx, photos=photos, examples=[one for s in swaps for one in s.examples])
     return entry, swaps
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from petrilens.cypher.tree import renamed
 from petrilens.edit.changes import REMOVE, RENAME, change
 from petrilens.errors import KnowledgeError, UsageError
 from petrilens.kb.check import check
@@ -65,7 +66,9 @@ def _renamed(item: Item, old: str, new: str) -> Item:
         case Relation():
             return replace(item, subject=name(item.subject), object=name(item.object))
         case Rule():
-            return replace(item, inputs=tuple(map(name, item.inputs)), output=name(item.output))
+            conditions = tuple(renamed(one, {old: new}) for one in item.conditions)
+            inputs = tuple(map(name, item.inputs))
+            return replace(item, inputs=inputs, output=name(item.output), conditions=conditions)
         case Contradiction(concepts=(first, second)):
             return replace(item, concepts=(name(first), name(second)))
     return item

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import cast
 
 from petrilens.cypher import statement
 from petrilens.edit.changes import change
+from petrilens.edit.verdicts import measured
 from petrilens.errors import UsageError
 from petrilens.files.identity import text_to_path
 from petrilens.files.lookup import annotatable, companions, locate
+from petrilens.inference.findings import Box
 from petrilens.kb.knowledge import Knowledge
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store import photos
-from petrilens.kb.store.corrections import Verdict, count_corrections
+from petrilens.kb.store.corrections import Verdicts, count_corrections
+from petrilens.reason.reasoning import current_reasoning
 from petrilens.results import MIN_TRUTH, Changed, Example, PhotoRef
 from petrilens.search.matches import Match, matches_of
 from petrilens.workspace import Workspace
 
-type Boxes = dict[str, tuple[float, ...] | None]
+type Boxes = dict[str, Box | None]
 """Each photo's id, with the box that was named in it."""
 
 
@@ -27,11 +31,11 @@ def correct(
     action = {True: "confirm", False: "reject", None: "unconfirm"}[holds]
     if not named:
         raise UsageError(f"Name at least one photo to {action} {concept!r} on.")
-    name = meant(workspace.knowledge(), concept)
-    boxes = located(workspace.graph, named)
-    verdicts = {
-        photo: None if holds is None else Verdict(holds, box) for photo, box in boxes.items()
-    }
+    boxes, reasoning = located(workspace.graph, named), current_reasoning(workspace)
+    name = meant(reasoning.knowledge, concept)
+    verdicts: Verdicts = dict.fromkeys(boxes)
+    if holds is not None:
+        verdicts = measured(workspace, reasoning, reasoning.knowledge, name, boxes, holds=holds)
     return change(workspace, action, concept=name, verdicts=verdicts)
 
 
@@ -62,10 +66,10 @@ def located(graph: Graph, named: Sequence[PhotoRef | Example]) -> Boxes:
 
     A correction is about the picture, so it holds for all of them.
     """
-    by_box: dict[tuple[float, ...] | None, list[str]] = {}
+    by_box: dict[Box | None, list[str]] = {}
     for one in named:
         photo = locate(graph, photo_of(one))
-        box = tuple(map(float, one.box)) if isinstance(one, Example) else None
+        box = cast("Box", tuple(map(float, one.box))) if isinstance(one, Example) else None
         by_box.setdefault(box, []).append(photo)
     return {photo: box for box, ids in by_box.items() for photo in _with_duplicates(graph, ids)}
 

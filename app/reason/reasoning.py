@@ -4,10 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
-import numpy as np
-from numpy.typing import NDArray
-
-from petrilens.inference.findings import Annotations, Corrections, Examples, RegionClass
+from petrilens.inference.findings import Annotations, Corrections, Example, Examples, RegionClass
 from petrilens.inference.net.conditions import Facts
 from petrilens.inference.reasoner import Reasoner
 from petrilens.inference.recognisers.evidence import Evidence
@@ -15,20 +12,18 @@ from petrilens.kb.knowledge import Concept, Knowledge
 from petrilens.kb.revisions import in_range
 from petrilens.kb.store import meta, photos
 from petrilens.kb.store.annotations import Conclusion
-from petrilens.kb.store.corrections import example_vectors
+from petrilens.kb.store.corrections import read_examples
 from petrilens.kb.store.knowledge.reading import pull
 from petrilens.kb.store.photos import Records, StoredAnnotation, StoredObject, StoredRegion
 from petrilens.kb.store.transactions import Transaction
 from petrilens.progress import Progress, silent
 from petrilens.sources.regions import packed_mask
 from petrilens.sources.registry import Sources
-from petrilens.vision.sight import DIMENSIONS, Floats, RegionFeatures
+from petrilens.vision.sight import Floats, RegionFeatures
 from petrilens.vision.siglip.text import embed_prompts
 from petrilens.workspace import Workspace
 
 _TRUTH_DIGITS, _COUNT_DIGITS = 6, 4
-
-type ExampleVectors = Mapping[tuple[str, bool], tuple[bytes, ...]]
 
 
 def build_reasoner(
@@ -56,7 +51,7 @@ class Reasoning:
 
     revision: str
     knowledge: Knowledge
-    examples: ExampleVectors
+    examples: Mapping[str, Examples]
     appearance: bool
     reasoner: Reasoner
     sources: Sources
@@ -67,14 +62,14 @@ class Reasoning:
             return self.reasoner
         return _reasoner(self.knowledge.plus(concepts), self.examples, self.appearance, progress)
 
-    def evidence(self, photo: Records) -> Evidence:
+    def evidence(self, photo: Records, *, taught: bool = True) -> Evidence:
         """The evidence of all of a photo's records together, stale ones included."""
         recognisers = self.reasoner.recognisers
         found = [
             source.evidence(source.unpack(photo.properties), recognisers)
             for source in self.sources.present(*photo)
         ]
-        return recognisers.together(found)
+        return recognisers.together(found, taught=taught)
 
     def conclude(
         self,
@@ -150,10 +145,10 @@ def current_reasoning(workspace: Workspace, *, appearance: bool = False) -> Reas
     It is built anew only if that differs from the workspace's last.
     """
 
-    def read(tx: Transaction) -> tuple[str, Knowledge, ExampleVectors, bool]:
+    def read(tx: Transaction) -> tuple[str, Knowledge, Mapping[str, Examples], bool]:
         revision = meta.peek(tx).revision  # First, so that a change during the pull shows later.
         needed = appearance or photos.any_with_appearance(tx)
-        return revision, pull(tx), example_vectors(tx), needed
+        return revision, pull(tx), _examples(tx), needed
 
     revision, knowledge, examples, needed = workspace.graph.transact(read)
     last, now = workspace.last_reasoning, (knowledge, examples, needed)
@@ -165,16 +160,13 @@ def current_reasoning(workspace: Workspace, *, appearance: bool = False) -> Reas
 
 
 def _reasoner(
-    knowledge: Knowledge, examples: ExampleVectors, appearance: bool, progress: Progress
+    knowledge: Knowledge, examples: Mapping[str, Examples], appearance: bool, progress: Progress
 ) -> Reasoner:
-    taught = _examples(examples, knowledge)
-    return build_reasoner(in_range(knowledge), taught, appearance=appearance, progress=progress)
+    return build_reasoner(in_range(knowledge), examples, appearance=appearance, progress=progress)
 
 
-def _examples(vectors: ExampleVectors, knowledge: Knowledge) -> dict[str, Examples]:
-    def rows(concept: str, holds: bool) -> NDArray[np.int8]:
-        joined = b"".join(vectors.get((concept, holds), ()))
-        return np.frombuffer(joined, np.int8).reshape(-1, DIMENSIONS)
-
-    taught = {concept for concept, _ in vectors}.intersection(knowledge.concepts)
-    return {name: Examples(rows(name, True), rows(name, False)) for name in sorted(taught)}
+def _examples(tx: Transaction) -> dict[str, Examples]:
+    return {
+        concept: [Example(vector, v.holds, v.token, v.reach, v.features) for vector, v in stored]
+        for concept, stored in read_examples(tx).items()
+    }

@@ -1,6 +1,6 @@
 """Reasoning again from the stored records: about every photo, or those that a change can reach."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import batched
 
@@ -15,6 +15,7 @@ from petrilens.results import Inferred
 from petrilens.workspace import Workspace
 
 _PHOTOS_A_TRANSACTION = 200
+_LEAST_PAGES, _SMALLEST_PAGE = 4, 16
 _TASK = "Reasoning"
 
 _NEGLIGIBLE_CHANGE = 0.002
@@ -86,36 +87,41 @@ def _refresh(workspace: Workspace) -> int:
 
 def _sweep(workspace: Workspace, stale: Stale) -> int:
     from petrilens.reason.annotator import Annotator  # An empty library needs no reasoner.
-    from petrilens.reason.rules import reached_by_rules
+    from petrilens.reason.reach import reached, recognised
 
-    annotator = Annotator(workspace)
-    annotator.reasoning()
+    graph, annotator = workspace.graph, Annotator(workspace)
+    reasoning = annotator.reasoning()
 
     def annotate(ids: Sequence[str], tolerance: float = annotations.TOLERANCE) -> int:
         return annotator.transact(lambda tx: annotator.annotate(tx, ids, tolerance=tolerance))
 
     changed = sum(map(annotate, batched(sorted(stale.photos), _PHOTOS_A_TRANSACTION)))
     if stale.everything:
-        return changed + _over_all_photos(workspace, annotate)
-    if not stale.concepts:
-        return changed
-    holders = annotations.holders(workspace.graph, stale.concepts)
-    holders |= reached_by_rules(workspace, annotator.reasoning(), stale.concepts)
+        return changed + _over(
+            workspace, annotate, photos.all_ids(graph), photos.count_photos(graph)
+        )
+    sure = reached(workspace, reasoning, stale) - stale.photos
+    anywhere = recognised(reasoning, stale.concepts)
 
     def annotate_reached(ids: Sequence[str]) -> int:
-        others = [photo for photo in ids if photo not in holders]
-        reached = annotator.transact(lambda tx: annotator.affected(tx, others, stale.concepts))
-        return annotate([*holders.intersection(ids), *reached], _NEGLIGIBLE_CHANGE)
+        seen, others = [], [photo for photo in ids if photo not in sure]
+        if others:
+            seen = annotator.transact(lambda tx: annotator.affected(tx, others, anywhere))
+        return annotate([*sure.intersection(ids), *seen], _NEGLIGIBLE_CHANGE)
 
-    return changed + _over_all_photos(workspace, annotate_reached)
+    ids = photos.all_ids(graph) if anywhere else sorted(sure)
+    total = photos.count_photos(graph) if anywhere else len(sure)
+    return changed + _over(workspace, annotate_reached, ids, total)
 
 
-def _over_all_photos(workspace: Workspace, work: Callable[[Sequence[str]], int]) -> int:
+def _over(
+    workspace: Workspace, work: Callable[[Sequence[str]], int], ids: Iterable[str], total: int
+) -> int:
     """The sum of `work` over pages of ids. Neo4j reads one page while another is reasoned about."""
-    total, done, changed = photos.count_photos(workspace.graph), 0, 0
-    pages = batched(photos.all_ids(workspace.graph), _PHOTOS_A_TRANSACTION)
+    done = changed = 0
+    size = min(max(total // _LEAST_PAGES, _SMALLEST_PAGE), _PHOTOS_A_TRANSACTION)
     workspace.progress(_TASK, 0, total)
-    for page, result in Runner().map(work, pages):
+    for page, result in Runner().map(work, batched(ids, size)):
         if isinstance(result, Exception):
             raise result
         done, changed = done + len(page), changed + result

@@ -123,7 +123,10 @@ def _has_unknown_word(text: str, lexicon: Lexicon) -> bool:
 def read_lexicon(graph: Graph) -> Lexicon:
     """The names and synonyms of the graph's concepts."""
     concepts = graph.read(statement("search/names"))[0]["concepts"]
-    return Lexicon(Concept(name, synonyms=_texts(synonyms)) for name, synonyms in concepts)
+    return Lexicon(
+        Concept(name, "instance" if is_instance else "image", _texts(synonyms))
+        for name, synonyms, is_instance in concepts
+    )
 
 
 def _texts(value: object) -> tuple[str, ...]:

@@ -160,6 +160,7 @@ def name_token(text: str, start: int, vocabulary: Vocabulary) -> Token | None:
     concept = vocabulary.concepts.find(text)
     own = None if text.lower() in FILLERS else vocabulary.own_word(text, concept)
     meanings: list[Query] = [Has(concept)] if concept else []
+    meanings += map(Has, vocabulary.concepts.namesakes(text))
     meanings += [Filtered(OWN_WORD, " ".join(text.split()))] if own else []
     return Token(Kind.NAME, text, start, any_of(meanings), concept, own) if meanings else None
 

@@ -10,7 +10,7 @@ from petrilens.inference.ontology.hierarchy import Hierarchy
 from petrilens.inference.recognisers.calibration import Calibration, shipped_calibration
 from petrilens.inference.recognisers.classic import ClassicRecogniser
 from petrilens.inference.recognisers.evidence import Evidence, combined
-from petrilens.inference.recognisers.examples import ExampleRecogniser
+from petrilens.inference.recognisers.examples.recogniser import ExampleRecogniser
 from petrilens.inference.recognisers.objects import ObjectRecogniser
 from petrilens.inference.recognisers.tokens import Tokens
 from petrilens.inference.recognisers.trained import (
@@ -19,7 +19,7 @@ from petrilens.inference.recognisers.trained import (
     trained_recognisers,
 )
 from petrilens.inference.recognisers.zero_shot import Similarities, ZeroShotRecogniser
-from petrilens.kb.knowledge import Knowledge
+from petrilens.kb.knowledge import USER, Knowledge
 from petrilens.kb.names import Lexicon
 from petrilens.vision.regions.descriptors import describe_patches
 from petrilens.vision.regions.grouping import MAX_REGIONS, draw_regions, patches_of, stitched
@@ -64,7 +64,14 @@ class Recognisers:
         self.objects = ObjectRecogniser(hierarchy, self.lexicon, self.zero_shot, calibration)
         self._rare = np.flatnonzero(self.zero_shot.rare)
         self._trained = trained_recognisers(knowledge, hierarchy)
-        self._examples = ExampleRecogniser(hierarchy, examples, self.zero_shot.things.vectors)
+        self.examples = ExampleRecogniser(knowledge, hierarchy, examples, self.zero_shot.things)
+        self._unplaced = _unplaced(hierarchy)
+        self._without_unplaced = None
+        if len(self._unplaced):
+            others = np.delete(np.arange(len(hierarchy.places)), self._unplaced).tolist()
+            looks = {look for place in others for look in hierarchy.concepts[place].looks}
+            theirs = {look: prompts[look] for look in looks.intersection(prompts)}
+            self._without_unplaced = ZeroShotRecogniser(knowledge, hierarchy, theirs, calibration)
 
     def places(self, concepts: Collection[str]) -> Indices:
         """The places of those of the concepts that a photo can have."""
@@ -78,21 +85,39 @@ class Recognisers:
         for part in embeddings.parts:
             seen = self.zero_shot.similarities(part)
             regions.append(self.segment(part, seen, most))
-            tokens.append(
-                self._with_training(self.zero_shot.tokens(seen, regions[-1]), regions[-1])
-            )
+            found = self._zero_shot_tokens(part, seen, regions[-1])
+            tokens.append(self._with_training(found, regions[-1]))
         whole = (
             (tokens[0], regions[0]) if len(tokens) == 1 else _joined(tokens, regions, embeddings)
         )
-        return replace(self._examples.corrected(*whole), embeddings=embeddings)
+        return Evidence(*whole, embeddings=embeddings)
+
+    def _zero_shot_tokens(
+        self, embeddings: PatchEmbeddings, seen: Similarities, regions: RegionFeatures
+    ) -> Tokens:
+        """The tokens, of which a concept with no parent takes none from the others.
+
+        Nothing says that it excludes them: it may be a kind of one.
+        """
+        tokens, without = self.zero_shot.tokens(seen, regions), self._without_unplaced
+        if not (
+            without
+            and without.things.vectors.size
+            and self.zero_shot.takes_share(self._unplaced, seen)
+        ):
+            return tokens
+        alone = without.tokens(without.similarities(embeddings), regions)
+        scenes = np.maximum(tokens.scenes, alone.scenes)
+        return replace(
+            tokens.moved_to(np.maximum(tokens.highest(), alone.highest())), scenes=scenes
+        )
 
     def from_regions(self, features: RegionFeatures) -> Evidence:
         """The evidence in regions that are already drawn, by the recognisers of their setting."""
         if features.setting == "classic":
             return Evidence(self._classic_tokens(features), features)
         tokens = self._with_training(self.zero_shot.region_tokens(features), features)
-        evidence = self._examples.corrected(tokens, features)
-        return replace(evidence, embeddings=PhotoEmbeddings((patches_of(features),)))
+        return Evidence(tokens, features, embeddings=PhotoEmbeddings((patches_of(features),)))
 
     def _with_training(self, tokens: Tokens, regions: RegionFeatures) -> Tokens:
         """The zero-shot tokens, as the training sets correct them."""
@@ -105,11 +130,11 @@ class Recognisers:
         tokens = Tokens.none(0, len(self.hierarchy.places))
         return Evidence(tokens, objects=self.objects.alone(detections), detections=detections)
 
-    def together(self, evidence: Sequence[Evidence]) -> Evidence:
+    def together(self, evidence: Sequence[Evidence], *, taught: bool = True) -> Evidence:
         """The evidence of all of a photo's sources.
 
         The embeddings and the detector are weighed against each other, and any other source adds
-        its tokens to theirs.
+        its tokens to theirs. Without `taught`, the user's examples are left out.
         """
         detections = next((one.detections for one in evidence if one.detections), None)
         if any(one.embeddings for one in evidence):
@@ -117,21 +142,17 @@ class Recognisers:
             stated = np.array([place for one in evidence for place in one.stated], np.intp)
             rare = np.setdiff1d(self._rare, self.hierarchy.kinds_of[stated].indices)
             others = (one for one in evidence if not one.detections)
-            evidence = [self._weighed(one, detections, rare) for one in others]
+            evidence = [self._weighed(one, detections) for one in others]
+            if taught:
+                evidence = [_pruned(self.examples.applied(one), rare) for one in evidence]
         return combined(evidence, len(self.hierarchy.places))
 
-    def _weighed(
-        self, evidence: Evidence, detections: Detections | None, rare: Indices
-    ) -> Evidence:
-        """The embeddings' evidence, judged with the detections, less its weakest `rare` tokens."""
-        if evidence.embeddings is None:
+    def _weighed(self, evidence: Evidence, detections: Detections | None) -> Evidence:
+        """The embeddings' evidence, judged with the detections."""
+        if not (evidence.embeddings and detections):
             return evidence
-        if detections:
-            evidence = self.objects.judged(evidence, detections, evidence.embeddings)
-        tokens = evidence.tokens.highest()
-        weakest = rare[np.argsort(-tokens[rare], kind="stable")[MAX_TOKENS:]]
-        tokens[weakest[tokens[weakest] < ALWAYS_KEPT]] = 0
-        return replace(evidence, tokens=evidence.tokens.moved_to(tokens))
+        judged = self.objects.judged(evidence, detections, evidence.embeddings)
+        return replace(judged, detections=detections)
 
     def from_truths(self, truths: Mapping[str, float], relation: str) -> Evidence:
         """Evidence that holds for the whole photo: a calibrated truth for each named concept."""
@@ -173,12 +194,11 @@ class Recognisers:
         return draw_regions(embeddings, scores, stuff, most)
 
     def affected(self, concepts: Collection[str], photos: Sequence[PhotoEmbeddings]) -> list[bool]:
-        """Whether the prompts or examples of `concepts` can put a token on each photo."""
+        """Whether the prompts of `concepts` can put a token on each photo."""
         places = self.places(concepts)
-        taught = self._examples.within_reach(places, unit(np.array([one.vector for one in photos])))
         return [
-            near or any(self.zero_shot.within_reach(places, part) for part in photo.parts)
-            for photo, near in zip(photos, taught.tolist(), strict=True)
+            any(self.zero_shot.within_reach(places, part) for part in photo.parts)
+            for photo in photos
         ]
 
     def salience(
@@ -201,6 +221,22 @@ class Recognisers:
                 if isinstance(training, KeywordTraining):
                     salience = training.salience(salience, places, words, features)
         return salience
+
+
+def _unplaced(hierarchy: Hierarchy) -> Indices:
+    """The places of the user's image classes that have looks and no parent."""
+    own = [c.origin == USER and c.kind == "image" and bool(c.looks) for c in hierarchy.concepts]
+    return np.flatnonzero(np.array(own, bool) & (hierarchy.kinds.sum(axis=1) == 1))
+
+
+def _pruned(evidence: Evidence, rare: Indices) -> Evidence:
+    """The embeddings' evidence, less its weakest `rare` tokens."""
+    if evidence.embeddings is None:
+        return evidence
+    tokens = evidence.tokens.highest()
+    weakest = rare[np.argsort(-tokens[rare], kind="stable")[MAX_TOKENS:]]
+    tokens[weakest[tokens[weakest] < ALWAYS_KEPT]] = 0
+    return replace(evidence, tokens=evidence.tokens.moved_to(tokens))
 
 
 def _joined(

@@ -19,17 +19,18 @@ def phrase_truths(photos: NDArray[np.int8], phrase: Floats) -> Floats:
 
     For (phrases, dimensions) it is (phrases, photos).
     """
-    return np.asarray(expit(PHRASE_SLOPE * (_cosines(photos, phrase) - PHRASE_MIDPOINT)))
+    return np.asarray(expit(PHRASE_SLOPE * (cosines(photos, phrase) - PHRASE_MIDPOINT)))
 
 
 def photo_truths(photos: NDArray[np.int8], photo: NDArray[np.int8]) -> Floats:
     """(photos,): the truth that each of the (photos, dimensions) embeddings is like a photo."""
-    return np.asarray(expit(PHOTO_SLOPE * (_cosines(photos, unit(photo)) - PHOTO_MIDPOINT)))
+    return np.asarray(expit(PHOTO_SLOPE * (cosines(photos, unit(photo)) - PHOTO_MIDPOINT)))
 
 
-def _cosines(photos: NDArray[np.int8], direction: Floats) -> Floats:
-    cosines = np.empty((*direction.shape[:-1], len(photos)), np.float32)
+def cosines(photos: NDArray[np.int8], direction: Floats) -> Floats:
+    """(photos,): each embedding's cosine to a unit vector. For several, it is (vectors, photos)."""
+    found = np.empty((*direction.shape[:-1], len(photos)), np.float32)
     for start in range(0, len(photos), _CHUNK):
         rows = photos[start : start + _CHUNK].astype(np.float32)
-        cosines[..., start : start + _CHUNK] = direction @ rows.T / np.sqrt(np.vecdot(rows, rows))
-    return cosines
+        found[..., start : start + _CHUNK] = direction @ rows.T / np.sqrt(np.vecdot(rows, rows))
+    return found

@@ -222,10 +222,13 @@ class ZeroShotRecogniser:
         """Whether the prompts of `places` are near enough to a photo to take a token."""
         if any(np.isin(group.owners, places).any() for group in (self._scenes, self._derived)):
             return True
+        has_prompts = np.isin(self.things.owners, places).any()
+        return bool(has_prompts) and self.takes_share(places, self.similarities(embeddings))
+
+    def takes_share(self, places: Indices, seen: Similarities) -> bool:
+        """Whether the prompts of some image classes have more than a trace of any patch."""
         theirs = np.isin(self.things.owners, places)
-        if not theirs.any():
-            return False
-        return bool(self.similarities(embeddings).shares[:, theirs].max(0).sum() > OUT_OF_REACH)
+        return bool(seen.shares[:, theirs].max(axis=0).sum() > OUT_OF_REACH)
 
 
 def _grouping(labels: Indices) -> tuple[Indices, Indices, sparse.csr_array]:

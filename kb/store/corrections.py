@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from petrilens.kb.store.meta import StaleExample
 from petrilens.kb.store.transactions import Transaction, column, run
 
 
@@ -17,17 +18,17 @@ class Verdict:
 
     The rest is measured when the word is given, and says what it teaches of other photos: the
     concept's `token` without any examples, the cosine down to which they are in `reach`, and the
-    packed `features` of the box.
+    packed `features` of the box. The defaults stand for what formats 1 and 2 did not measure.
     """
 
     holds: bool
-    box: tuple[float, ...] | None = None
-    token: float | None = None
-    reach: float | None = None
+    box: tuple[float, float, float, float] | None = None
+    token: float = 0.5
+    reach: float = 0.75
     features: bytes | None = None
 
     @property
-    def word(self) -> tuple[bool, tuple[float, ...] | None]:
+    def word(self) -> tuple[bool, tuple[float, float, float, float] | None]:
         """The part that the user said."""
         return self.holds, self.box
 
@@ -36,16 +37,22 @@ type Verdicts = Mapping[str, Verdict | None]
 """For one concept, the verdict on each photo by its id. None takes the user's word back."""
 
 
-def _verdict(node: Mapping[str, Any]) -> Verdict:
-    box = tuple(node["box"]) if "box" in node else None
-    return Verdict(node["holds"], box, node.get("token"), node.get("reach"), node.get("features"))
+def verdict_of(node: Mapping[str, Any]) -> Verdict:
+    """The verdict in a correction's properties."""
+    measured = {name: node[name] for name in ("token", "reach", "features") if name in node}
+    return Verdict(node["holds"], tuple(node["box"]) if "box" in node else None, **measured)
+
+
+def stale_example(concept: str, vector: bytes, node: Mapping[str, Any]) -> StaleExample:
+    """What says which photos a correction with these properties can move."""
+    return StaleExample(concept, bytes(vector).hex(), node.get("reach", Verdict.reach))
 
 
 def news(tx: Transaction, concept: str, verdicts: Verdicts) -> Verdicts:
     """Those of the verdicts that say something else than is stored."""
     follow_renames(tx)
     rows = run(tx, "corrections/read", concept=concept, ids=list(verdicts))
-    said = {photo: _verdict(node).word for photo, node in rows}
+    said = {photo: verdict_of(node).word for photo, node in rows}
     return {photo: new for photo, new in verdicts.items() if said.get(photo) != (new and new.word)}
 
 
@@ -82,12 +89,17 @@ def count_corrections(tx: Transaction, *, pruned: bool = True) -> dict[str, int]
 
 def corrected_concepts(tx: Transaction, ids: Sequence[str]) -> list[str]:
     """The concepts that the user confirmed or rejected on any of the photos."""
-    return column(tx, "corrections/on_photos", ids=ids)
+    return sorted(set(column(tx, "corrections/on_photos", ids=ids)))
 
 
-def example_vectors(tx: Transaction) -> dict[tuple[str, bool], tuple[bytes, ...]]:
-    """The corrected photos' vectors by concept and verdict; each image counts once."""
-    found: dict[tuple[str, bool], dict[str, bytes]] = {}
-    for concept, holds, pixel_id, vector in run(tx, "corrections/examples"):
-        found.setdefault((concept, holds), {}).setdefault(pixel_id, bytes(vector))
-    return {key: tuple(vectors.values()) for key, vectors in found.items()}
+def examples_among(tx: Transaction, ids: Sequence[str]) -> list[StaleExample]:
+    """The examples that these photos are."""
+    return [stale_example(*row) for row in run(tx, "corrections/on_photos", ids=ids) if row[1]]
+
+
+def read_examples(tx: Transaction) -> dict[str, list[tuple[bytes, Verdict]]]:
+    """The corrected photos' vectors with their verdicts, by concept. Each image counts once."""
+    found: dict[str, dict[str, tuple[bytes, Verdict]]] = {}
+    for concept, node, pixel_id, vector in run(tx, "corrections/examples"):
+        found.setdefault(concept, {}).setdefault(pixel_id, (bytes(vector), verdict_of(node)))
+    return {concept: list(examples.values()) for concept, examples in found.items()}

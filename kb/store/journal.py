@@ -4,8 +4,9 @@ import uuid
 from dataclasses import asdict, dataclass, field
 
 from petrilens.kb.knowledge import Knowledge
-from petrilens.kb.store.corrections import Verdict, Verdicts, attach, follow_renames
+from petrilens.kb.store.corrections import Verdict, Verdicts, attach, follow_renames, stale_example
 from petrilens.kb.store.knowledge.packing import pack, unpack
+from petrilens.kb.store.meta import StaleExample
 from petrilens.kb.store.transactions import Transaction, column, run
 
 UNDO_DEPTH = 100
@@ -30,14 +31,13 @@ class Entry:
 
 @dataclass(frozen=True)
 class Swap:
-    """A photo whose verdict was exchanged: the `reaches` of the old and the new one, if any.
+    """A photo whose verdict was exchanged, and the examples that came and went by that.
 
     A pruned photo has no id.
     """
 
     photo: str | None
-    pixel_id: str
-    reaches: tuple[float | None, ...]
+    examples: tuple[StaleExample, ...]
 
 
 def add(
@@ -79,14 +79,9 @@ def _step(verdict: Verdict | None) -> dict[str, object]:
 
 def swap(tx: Transaction, entry: Entry) -> list[Swap]:
     """Exchange the verdicts that the entry holds with those that its photos have."""
-    rows = run(tx, "journal/swap", number=entry.number)
     return [
-        Swap(
-            row["id"],
-            row["pixel_id"],
-            tuple(row[f"{side}_reach"] for side in ("had", "has") if row[side] is not None),
-        )
-        for row in rows
+        Swap(photo, tuple(stale_example(concept, vector, one) for one in verdicts if vector))
+        for photo, concept, vector, verdicts in run(tx, "journal/swap", number=entry.number)
     ]
 
 

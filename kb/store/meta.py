@@ -1,9 +1,10 @@
 """The library's one Meta node: its format, its write lock, and what must be inferred again."""
 
+import json
 import uuid
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from petrilens.cypher import statement
 from petrilens.errors import DatabaseError
@@ -37,6 +38,14 @@ class ConflictError(Exception):
     """Another command wrote what this transaction relied on. Read it again and retry."""
 
 
+class StaleExample(NamedTuple):
+    """An example that came or went: its photo's vector in hex, and the cosine that it reaches."""
+
+    concept: str
+    vector: str
+    reach: float
+
+
 @dataclass(frozen=True)
 class Stale:
     """Where the stored annotations may lag behind a change that is already committed."""
@@ -44,9 +53,10 @@ class Stale:
     everything: bool = False
     concepts: frozenset[str] = frozenset()
     photos: frozenset[str] = frozenset()
+    examples: frozenset[StaleExample] = frozenset()
 
     def __bool__(self) -> bool:
-        return bool(self.everything or self.concepts or self.photos)
+        return bool(self.everything or self.concepts or self.photos or self.examples)
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,9 @@ def _meta(properties: Mapping[str, Any]) -> Meta:
             properties.get("unsettled", False),
             frozenset(properties.get("unsettled_concepts", ())),
             frozenset(properties.get("unsettled_photos", ())),
+            frozenset(
+                StaleExample(*json.loads(one)) for one in properties.get("unsettled_examples", ())
+            ),
         ),
         restoring=properties.get("restoring"),
     )
@@ -161,6 +174,7 @@ def mark_stale(
     everything: bool = False,
     concepts: Iterable[str] = (),
     photos: Iterable[str] = (),
+    examples: Iterable[StaleExample] = (),
 ) -> None:
     """Record, with the change itself, what must be inferred again, so that no crash loses it."""
     stale = lock(tx).stale
@@ -170,13 +184,20 @@ def mark_stale(
         unsettled=stale.everything or everything,
         unsettled_concepts=sorted(stale.concepts.union(concepts)),
         unsettled_photos=sorted(stale.photos.union(photos)),
+        unsettled_examples=sorted(map(json.dumps, stale.examples.union(examples))),
     )
 
 
 def mark_fresh(tx: Transaction, revision: str) -> None:
     """Clear what was stale at `revision`. After a later change it all stays stale."""
     if lock(tx).revision == revision:
-        update(tx, unsettled=None, unsettled_concepts=None, unsettled_photos=None)
+        update(
+            tx,
+            unsettled=None,
+            unsettled_concepts=None,
+            unsettled_photos=None,
+            unsettled_examples=None,
+        )
 
 
 def photos_changed(tx: Transaction) -> None:

@@ -199,8 +199,8 @@ def delete_photos(tx: Transaction, ids: Sequence[str]) -> None:
     """Remove photos with all that hangs on them. Concepts that lose examples become stale."""
     if not ids:
         return
-    if concepts := corrections.corrected_concepts(tx, ids):
-        meta.mark_stale(tx, concepts=concepts)
+    if examples := corrections.examples_among(tx, ids):
+        meta.mark_stale(tx, examples=examples)
     tags.untag(tx, ids)
     run(tx, "photos/delete", ids=ids)
     journal.trim(tx)

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from petrilens.cypher.tree import Has
-from petrilens.inference.findings import Examples
 from petrilens.inference.ontology.hierarchy import Hierarchy
 from petrilens.inference.reasoner import LAMBDA, Reasoner
 from petrilens.inference.recognisers.tokens import Tokens
@@ -110,17 +109,6 @@ def test_why_not_names_the_input_that_is_lacking(reasoner):
     explanation = reasoner.explain(evidence(reasoner, photo("lion", "sky")), {}, [Has("safari")])
     assert explanation.truth == 0
     assert any("lacks grass" in reason for reason in explanation.missing)
-
-
-def test_a_rejected_example_weakens_photos_like_it(knowledge, reasoner):
-    features = photo("cow")
-    unsure = quantise(unit(PROMPTS["cow"] + PROMPTS["car"]))
-    features = replace(features, vectors=np.array([unsure, unsure]))
-    taught = Reasoner(
-        knowledge, PROMPTS, {"cow": Examples(features.vectors[:0], features.vectors[:1])}
-    )
-    assert truths(taught, features).get("cow", 0) < 0.2 < 0.5 < truths(reasoner, features)["cow"]
-    assert truths(taught, photo("lion")) == truths(reasoner, photo("lion"))
 
 
 @given(st.lists(st.sampled_from(THINGS), min_size=1, max_size=4), st.integers(0, 2**32 - 1))

@@ -8,5 +8,5 @@ FOREACH (_ IN CASE WHEN wanted.held IS NULL THEN [] ELSE [1] END |
   CREATE (photo)-[:HAS_CORRECTION]->(new:Petrilens:Correction)
   SET new = wanted {.*, about: change.about, holds: wanted.held, held: null})
 SET step = had {.*, held: had.holds, about: null, holds: null}
-RETURN photo.id AS id, photo.pixel_id AS pixel_id, had.holds AS had, had.reach AS had_reach,
-  wanted.held AS has, wanted.reach AS has_reach
+RETURN photo.id AS id, change.about AS concept, photo.vector AS vector,
+  [verdict IN [had, wanted] WHERE verdict <> {}] AS verdicts

@@ -1,10 +1,16 @@
 """`undo`, `redo`, `unconfirm`, `kb rename` and `kb remove`."""
 
+import itertools
+import os
+import random
+
 import pytest
 from library_answers import found, truth
+from PIL import Image
 
 from petrilens import Example, PetrilensError
 from petrilens.errors import KnowledgeError, UsageError
+from petrilens.inference.reasoner import LAMBDA
 
 
 def test_undo_takes_back_the_named_change_and_redo_makes_it_again(small, annotated, album):
@@ -69,3 +75,58 @@ def test_review_asks_about_doubtful_photos_and_learns(small, annotated, album, r
     assert run("review", "cat", "--limit", 1).code == 0
     assert small.show(album / "cat.png").confirmed == ("cat",)
     assert album / "cat.png" not in [match.path for match in small.uncertain("cat")]
+
+
+def all_truths(library):
+    rows = library.cypher("MATCH (a:Annotation) RETURN a.photo AS p, a.concept AS c, a.truth AS t")
+    return {(row["p"], row["c"]): row["t"] for row in rows}
+
+
+def assert_same(truths, expected):
+    """An annotation that is not stored is at the firing threshold or below."""
+    for key in truths.keys() | expected.keys():
+        assert truths.get(key, LAMBDA) == pytest.approx(expected.get(key, LAMBDA), abs=0.005), key
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "1"))))
+def test_undoing_any_history_restores_every_truth(small, album, seed, monkeypatch):
+    monkeypatch.setattr("petrilens.inference.recognisers.examples.corrections.NEIGHBOURS", 2)
+    for path in list(album.iterdir()):
+        with Image.open(path) as image:
+            image.crop((0, 0, image.width * 0.6, image.height)).save(
+                path.with_stem(f"{path.stem}2")
+            )
+    small.annotate(album, quick=True)
+    photos, chance, names = sorted(album.iterdir()), random.Random(seed), itertools.count()
+
+    def concept():
+        return chance.choice(list(small.knowledge().concepts))
+
+    def photo():
+        return chance.choice(photos)
+
+    steps = [
+        lambda: small.confirm(concept(), photo()),
+        lambda: small.reject(concept(), photo()),
+        lambda: small.reject(
+            "cat" if "cat" in small.knowledge().concepts else concept(), photos[0]
+        ),
+        lambda: small.unconfirm(concept(), photos),
+        lambda: small.teach(f"thing {next(names)}", photo(), is_a=concept()),
+        lambda: small.teach(f"part {next(names)}", Example(photo(), (0.2, 0.1, 0.8, 0.9))),
+        lambda: small.teach("espresso cup"),
+        lambda: small.rename_concept(concept(), f"name {next(names)}"),
+        lambda: small.remove_concept(concept()),
+    ]
+    knowledge, before = small.knowledge(), {}
+    for step in chance.sample(steps, len(steps)) + chance.choices(steps, k=3):
+        truths = all_truths(small)
+        before.setdefault(step().id, truths)
+    last = all_truths(small)
+    for change in reversed(before):
+        assert small.undo().id == change
+        assert_same(all_truths(small), before[change])
+    assert (small.knowledge(), small.status().corrections) == (knowledge, 0)
+    for _ in before:
+        small.redo()
+    assert_same(all_truths(small), last)

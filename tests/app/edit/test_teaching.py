@@ -33,8 +33,6 @@ def test_an_instance_is_learnt_from_a_photo_that_the_library_lacked(annotated, a
     Image.open(album / "cat.png").transpose(Image.Transpose.FLIP_LEFT_RIGHT).save(example)
     with pytest.raises(KnowledgeError, match="did you mean 'cat'"):
         annotated.teach("Chelsea", example, is_a="catt")
-    with pytest.raises(KnowledgeError, match="taken"):
-        annotated.teach("Bear", example, instance=True)
     with pytest.raises(KnowledgeError):
         annotated.teach("animal", is_a="cat")
     with pytest.raises(UsageError):
@@ -125,3 +123,31 @@ def test_a_repeated_command_is_one_step_of_undo(annotated, album):
     assert len(annotated.search("cat")) == 1
     with pytest.raises(PetrilensError, match="to undo"):
         annotated.undo()
+
+
+def test_a_name_finds_its_parent_or_takes_from_no_one(annotated, album):
+    cat, lion = album / "cat.png", annotated.knowledge().concepts["lion"]
+    before = truth(annotated, cat, "cat")
+    annotated.teach("ginger tabby moggy")
+    assert truth(annotated, cat, "ginger tabby moggy") > 0.1
+    assert truth(annotated, cat, "cat") >= before - 0.005
+    for name in ("emperor penguin", "lioness", "clothes horse"):
+        annotated.teach(name)
+    knowledge = annotated.knowledge()
+    arcs = {
+        (arc.subject, arc.object) for arc in knowledge.relations("is_a") if arc.origin == "user"
+    }
+    assert arcs == {("emperor penguin", "penguin"), ("lioness", "lion")}
+    assert knowledge.concepts["lion"] == lion
+
+
+def test_an_instance_shares_a_word_with_a_concept(small, annotated, album):
+    cat, rocket = album / "cat.png", album / "rocket.jpg"
+    assert small.teach("Zebra", cat, is_a="cat").concept == "Zebra the cat"
+    assert small.teach("Zebra", cat, instance=True).concept == "Zebra the cat"
+    assert small.reject("Zebra", rocket).concept == "Zebra the cat"
+    assert small.confirm("zebra", rocket).concept == "zebra"
+    assert sorted(found(small, "zebra")) == ["cat.png", "rocket.jpg"]
+    assert found(small, "Zebra the cat") == ["cat.png"]
+    assert found(small, "concept:zebra") == ["rocket.jpg"]
+    assert small.check() == []

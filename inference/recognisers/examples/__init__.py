@@ -1,0 +1,1 @@
+"""Learning from the photos that the user confirmed or rejected."""
