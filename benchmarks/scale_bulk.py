@@ -34,22 +34,10 @@ from petrilens.kb.store import meta
 OWNED = frozenset({"File", "Region", "Object", "Annotation"})
 """The labels of nodes that belong to one photo. All other nodes are shared."""
 
-_OWN_TO_A_COPY = frozenset(
-    {
-        "id",
-        "photo",
-        "pixel_id",
-        "taken",
-        "path",
-        "paths",
-        "path_text",
-        "last_path",
-        "size",
-        "mtime_ns",
-        "inode",
-        "root",
-    }
-)
+_OWN_TO_A_COPY = (
+    "id", "photo", "pixel_id", "taken", "path", "paths", "path_text", "last_path", "size",
+    "mtime_ns", "inode", "root", "file_name",
+)  # fmt: skip
 _TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
 _BYTES = tuple(str(value) for value in np.arange(256).astype(np.int8))
 _FILES_A_FOLDER = 500
@@ -223,6 +211,8 @@ def _facts(folder: Path, number: int, size: int) -> dict[str, Any]:
         "path": text,
         "paths": [text],
         "path_text": f"|{text.lower()}",
+        "path_text": f"|{text.lower()}",
+        "file_name": path.name,
         "last_path": text,
         "size": status.st_size,
         "mtime_ns": status.st_mtime_ns,
