@@ -191,6 +191,12 @@ class Library:
 
         return newest(self._space.ready().graph, limit)
 
+    def timeline(self) -> list[tuple[str, str | None]]:
+        """The id and the ISO date of each of `photos()`, which is much faster than that."""
+        from petrilens.search.timeline import timeline
+
+        return timeline(self._space.ready().graph)
+
     def facts(self, photo_ids: Iterable[str]) -> list[PhotoFacts]:
         """The paths, upright size and date of those of the photos that it has, in one query."""
         from petrilens.kb.store.photos import read_facts

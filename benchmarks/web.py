@@ -21,7 +21,7 @@ from petrilens import Library
 from petrilens.admin.removal import THUMBNAILS
 from petrilens.web.server import Server
 
-PHOTOS, SCROLLED, OPENINGS = 100_000, 10_000, 7
+PHOTOS, SCROLLED, OPENINGS = 100_000, 10_000, 5
 TARGET_SECONDS = 0.5
 MOST_GROWTH = 1.2
 SHARES = {"outdoor": 0.6, "sky": 0.4, "person": 0.3, "tree": 0.2, "water": 0.1, "dog": 0.02}
@@ -113,27 +113,34 @@ def measure(library: Library) -> Iterator[Figure]:
 
 
 def _times(library: Library, page: Page, url: str) -> Iterator[Figure]:
-    def open_page(*, changed: bool) -> tuple[float, float]:
-        """The seconds to the first screen and to the scrubber, once all was quiet before."""
+    def open_page(*, changed: bool) -> tuple[float, float, float]:
+        """The seconds and the CPU seconds to the first screen, and the seconds to the scrubber."""
         page.goto("about:blank")
         shutil.rmtree(library.folder / THUMBNAILS, ignore_errors=True)
         if changed:  # The server then has no listing to reuse.
             library.cypher("CREATE (n:Petrilens) SET n.touched = true", write=True)
-        start = time.perf_counter()
+        ours = psutil.Process()
+        processes = [
+            ours,
+            *ours.children(recursive=True),
+            psutil.Process(library.server.status().pid),
+        ]
+        start, before = time.perf_counter(), _cpu_seconds(processes)
         page.goto(url)
         first = page.evaluate("opened")
+        cpu = _cpu_seconds(processes) - before
         page.wait_for_selector("#scrubber")
         scrubber = time.perf_counter() - start
         _wait_for_facets(page)
-        return first, scrubber
+        return first, cpu, scrubber
 
     open_page(changed=False)
     for name, changed in {"as it was": False, "just changed": True}.items():
-        first, scrubber = zip(*(open_page(changed=changed) for _ in range(OPENINGS)), strict=True)
+        runs = [open_page(changed=changed) for _ in range(OPENINGS)]
+        first, cpu, scrubber = zip(*runs, strict=True)
         yield from _summary(f"Opening to first screen, library {name}", first)
-        yield Figure(
-            f"Opening to scrubber, library {name}, median (s)", statistics.median(scrubber)
-        )
+        yield Figure("  CPU of server, Neo4j and browser, median (s)", statistics.median(cpu))
+        yield Figure("  to the scrubber, median (s)", statistics.median(scrubber))
     seconds = []
     for query in QUERIES:
         open_page(changed=False)
@@ -142,8 +149,12 @@ def _times(library: Library, page: Page, url: str) -> Iterator[Figure]:
     yield from _summary("Search to first screen", seconds)
 
 
+def _cpu_seconds(processes: Sequence[psutil.Process]) -> float:
+    return sum(sum(one.cpu_times()[:2]) for one in set(processes) if one.is_running())
+
+
 def _wait_for_facets(page: Page) -> None:
-    page.wait_for_selector("#facets [aria-label=Concepts] small:not(:empty)")
+    page.wait_for_selector("#facets [aria-label=Concepts]:not(:has(small:empty))")
 
 
 def _summary(title: str, seconds: Sequence[float]) -> Iterator[Figure]:

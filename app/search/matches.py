@@ -1,7 +1,7 @@
 """What a search returns: one match a picture, however many files hold it."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, overload
@@ -89,10 +89,21 @@ def _present(paths: Sequence[Path]) -> Path:
 
 def _partners(graph: Graph, paths: Sequence[str]) -> dict[str, list[str]]:
     """For each file that is a RAW or lies beside one, all the files of that exposure."""
-    stems = {f"{path.rpartition('.')[0]}." for path in paths}
+    stems = set(map(stem_of, paths))
+    rows = graph.read(statement("search/namesakes"), stems=list(stems))
+    return partners_among((row["stem"], row["paths"]) for row in rows)
+
+
+def stem_of(path: str) -> str:
+    """The path up to and with its last dot."""
+    return f"{path.rpartition('.')[0]}."
+
+
+def partners_among(namesakes: Iterable[tuple[str, Sequence[str]]]) -> dict[str, list[str]]:
+    """The files of each exposure by any of them, given stems and the paths that start with each."""
     partners: dict[str, list[str]] = {}
-    for row in graph.read(statement("search/namesakes"), stems=list(stems)):
-        endings = {path: path[len(row["stem"]) - 1 :].lower() for path in sorted(row["paths"])}
+    for stem, paths in namesakes:
+        endings = {path: path[len(stem) - 1 :].lower() for path in sorted(paths)}
         raws = [path for path, ending in endings.items() if ending in RAW_SUFFIXES]
         developed = [path for path, ending in endings.items() if ending in DEVELOPED]
         if raws and developed:

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -33,13 +33,13 @@ class Search(BaseModel, frozen=True):
 
 
 class Entry(NamedTuple):
-    """One result. `at` is the moment found in a video, in seconds."""
+    """One result. `at` is the moment found in a video, and `name` that of the file found."""
 
     id: str
-    name: str
-    truth: float
     taken: str | None
-    at: float | None
+    truth: float = 1.0
+    at: float | None = None
+    name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,9 @@ class Listing:
     shared: Sequence[str]
     whole: bool
     by_date: bool
-    reading: str
-    parts: tuple[str, ...]
-    notes: tuple[str, ...]
+    reading: str = ""
+    parts: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def sections(self) -> list[tuple[str | None, int]]:
@@ -118,9 +118,12 @@ class Listings:
             return slot
 
     def _list(self, search: Search, revision: str, limit: int | None) -> Listing:
+        if limit is None and not search.q.strip():
+            entries = list(starmap(Entry, self._library.timeline()))
+            return Listing(revision, entries, (), whole=True, by_date=True)
         found = search.run(self._library, limit)
         entries = [
-            Entry(one.id, path_to_text(one.path.name), one.truth, one.taken, one.at)
+            Entry(one.id, one.taken, one.truth, one.at, path_to_text(one.path.name))
             for one in found
         ]
         whole = len(entries) != limit

@@ -42,9 +42,11 @@ class Originals:
         return found
 
     def offer(self, photos: Sequence[str]) -> Offer:
-        """Note the photos of an archive, as an address is too short to name them."""
+        """Note the photos of an archive, as an address is too short to name them. One needs none."""
         key, unique = secrets.token_hex(16), dict.fromkeys(photos)
-        files = self._offered[key] = self.files(unique)
+        files = self.files(unique)
+        if len(unique) > 1:
+            self._offered[key] = files
         return Offer(key, len(files), len(unique) - len(files))
 
     def archive(self, key: str) -> Iterator[bytes]:

@@ -8,6 +8,7 @@ from petrilens.files.identity import path_to_text
 from petrilens.inference.ontology.inheritance import Property, describe
 from petrilens.kb.knowledge import HIERARCHY, Concept, Contradiction, Knowledge, Relation, Rule
 from petrilens.kb.names import Lexicon, irregular_plural, named_concepts
+from petrilens.kb.store.photos import PhotoFacts
 from petrilens.library import Library
 from petrilens.results import ConceptSummary, Photo, PhotoId
 from petrilens.web.listings import PAGE, Entry, Listing
@@ -128,10 +129,16 @@ def overview(library: Library, pictures: Pictures, listing: Listing, at: str) ->
 
 def tiles(library: Library, pictures: Pictures, entries: Sequence[Entry]) -> list[Tile]:
     """A tile for each entry. A photo that has just left the library keeps its place."""
-    facts = library.facts(one.id for one in entries)
-    pictures.expect(facts)
-    sizes = {one.id: (one.width, one.height) for one in facts}
-    return [Tile(*one, *sizes.get(one.id, (1, 1))) for one in entries]
+    facts = {one.id: one for one in library.facts(one.id for one in entries)}
+    pictures.expect(facts.values())
+    return [_tile(one, facts.get(one.id)) for one in entries]
+
+
+def _tile(entry: Entry, facts: PhotoFacts | None) -> Tile:
+    name, size = "Removed", (1, 1)
+    if facts and facts.paths:
+        name, size = Path(facts.paths[0]).name, (facts.width, facts.height)
+    return Tile(entry.id, entry.name or name, entry.truth, entry.taken, entry.at, *size)
 
 
 def facets(library: Library, listing: Listing) -> Narrowing:

@@ -157,6 +157,7 @@ def test_a_raw_and_its_jpeg_count_once_in_months_and_facets(library, client, alb
         assert dict(types) == {
             kind: len(library.search(f"type:{kind}")) for kind in ("photo", "raw")
         }
+    assert library.timeline() == [(one.id, one.taken) for one in library.photos()]
     captions = library.cypher("MATCH (photo:Photo) RETURN photo.file_name AS name")
     assert {row["name"] for row in captions} == {file.name for file in album.iterdir()}
 

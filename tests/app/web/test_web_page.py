@@ -138,7 +138,7 @@ def test_the_timeline_scrubs_and_keeps_its_place(user, timeline):
 
 def test_search_in_parts_with_facets_and_saved_searches(user, small, album):
     (album / "coffee.png.xmp").write_text(KEYWORDS)
-    small.annotate(album)
+    small.annotate(album, quick=True)
     page = user.visit()
     user.sees(*ALL)
     user.select("rocket.jpg")

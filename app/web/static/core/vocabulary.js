@@ -5,6 +5,7 @@ import { state, update, watch } from "./store.js";
 
 const LEAST_TO_CORRECT = 4;
 const LONG_WORD = 8;
+const VERSIONS_A_LOAD = 5;
 
 /** @param {string} text */
 export const fold = (text) =>
@@ -21,9 +22,10 @@ const spelt = (texts) => texts.map((text) => ({ text, folded: fold(text) }));
 const nextSignal = latestOnly();
 
 async function load() {
+  const signal = nextSignal();
   await thumbnailsShown();
   /** @type {{concepts: ConceptSummary[], plurals: Record<string, string>, filters: string[], own: Facets}} */
-  const found = await get("api/vocabulary", {}, nextSignal());
+  const found = await get("api/vocabulary", {}, signal);
   const plurals = new Map(Object.entries(found.plurals));
   found.concepts.sort((a, b) => b.photos - a.photos || (a.name < b.name ? -1 : 1));
   /** @type {Map<string, Concept>} */
@@ -41,10 +43,10 @@ async function load() {
   update({ vocabulary: { concepts, own, filters: found.filters } });
 }
 
-// It waits for the first results, and is not read again for each batch of a running `annotate`.
+// It waits for the first results. A running `annotate` changes it little from batch to batch.
 watch(
-  ({ version, activity, listing, refusal, changes }) => [
-    activity.length ? -1 : version,
+  ({ version, activity, route, listing, refusal, changes }) => [
+    activity.length && !route.view ? -Math.ceil(version / VERSIONS_A_LOAD) : version,
     Boolean(listing || refusal),
     changes,
   ],

@@ -1,12 +1,12 @@
 // What a photo's file says of itself. The user's own words lead to their other photos.
 
-import { post, report } from "../core/api.js";
+import { report } from "../core/api.js";
 import { button, html } from "../core/dom.js";
 import { copyPath } from "../core/files.js";
-import { link, searchFor } from "../core/route.js";
-import { sync } from "../core/sync.js";
+import { closePhoto, link, searchFor } from "../core/route.js";
 import { clock, day } from "../core/text.js";
 import { filter } from "../core/vocabulary.js";
+import { annotate } from "../library/folders.js";
 
 /**
  * @param {string} key
@@ -61,7 +61,7 @@ export function listFacts(photo) {
 /** @param {Photo} photo */
 export const changedWarning = ({ paths }) => [
   "This file has changed on disk. The labels are those of the earlier picture. ",
-  button("Annotate it again", () => post("api/annotate", { paths }).then(() => sync(), report), {
+  button("Annotate it again", () => annotate(paths).then(closePhoto, report), {
     class: "link",
   }),
 ];

@@ -29,6 +29,7 @@ import { drawWhy, explain } from "./why.js";
  * @property {number | null} place
  */
 
+const MISSING = "The file is not there. Is its drive plugged in?";
 const UNPLAYABLE = "This browser cannot play this video. Download it to watch it.";
 
 const viewer = $("#viewer");
@@ -116,8 +117,8 @@ async function load(view) {
   const isFirst = !view.photo;
   Object.assign(view, { photo, changed });
   showHeading({ ...photo, name: fileName(photo.path) });
-  if (changed) refill($("#warning"), changedWarning(photo));
-  else if (photo.missing) fill($("#warning"), "The file is not there. Is its drive plugged in?");
+  if (photo.type !== "video" || isFirst || changed || photo.missing)
+    refill($("#warning"), changed ? changedWarning(photo) : photo.missing && MISSING);
   refill($("#facts"), listFacts(photo));
   draw();
   if (photo.missing || changed) return;

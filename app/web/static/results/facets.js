@@ -3,8 +3,8 @@
 import { get, latestOnly, post, retryLater, thumbnailsShown } from "../core/api.js";
 import { $, button, html, refill } from "../core/dom.js";
 import { isSameSearch, link, refined, searchFor } from "../core/route.js";
-import { state, watch, when } from "../core/store.js";
-import { counted, number } from "../core/text.js";
+import { HOME, state, watch, when } from "../core/store.js";
+import { counted } from "../core/text.js";
 import { ancestors, asTerm, filter } from "../core/vocabulary.js";
 
 /** @typedef {{name: string, q: string, count?: Count}} Choice */
@@ -21,10 +21,12 @@ const [FIRST_SHOWN, MOST_SHOWN, MOST_CONCEPTS] = [6, 300, 12];
 
 const panel = $("#facets", HTMLDetailsElement);
 const wide = matchMedia("(min-width: 1000px)");
-const nextSignal = latestOnly();
+const [nextSignal, savedSignal] = [latestOnly(), latestOnly()];
 const unfolded = new Set();
 /** @type {{search: Search, choices: Record<string, Choice[]>} | null} */
 let shown = null;
+/** @type {Choice[]} */
+let saved = [];
 
 /** @param {State} state */
 async function load({ listing }) {
@@ -50,19 +52,39 @@ async function load({ listing }) {
   }
   await when(({ vocabulary }) => vocabulary.concepts.size);
   signal.throwIfAborted();
+  /** @type {Choice[]} */
   const offered = telling(related, sampled).map((name) => ({ name, q: narrowed(asTerm(name)) }));
   choices.concept = shown?.choices.concept ?? offered;
   shown = { search, choices };
   draw();
 
-  // Truths multiply, so a concept's count is only known by running the search with it.
-  const queries = offered.map(({ q }) => q);
-  /** @type {Count[]} */
-  const counts = await post("api/counts", { queries, truth: search.truth }, signal);
-  choices.concept = offered
-    .map((choice, at) => ({ ...choice, count: counts[at] }))
-    .filter(({ count }) => count.photos);
+  await addCounts(offered, search.truth, signal);
+  choices.concept = offered.filter(({ count }) => count?.photos);
   draw();
+}
+
+/** @param {State} state */
+async function loadSaved({ vocabulary }) {
+  const before = new Map(saved.map(({ name, count }) => [name, count]));
+  saved = [...vocabulary.concepts.values()]
+    .filter(({ query }) => query)
+    .map(({ name }) => ({ name, q: asTerm(name), count: before.get(name) }));
+  draw();
+  await addCounts(saved, HOME.truth, savedSignal());
+}
+
+/**
+ * Truths multiply and a RAW joins its JPEG, so a count is only known by running the search.
+ * They are asked one by one, so that the server stops when the user moves on.
+ * @param {Choice[]} choices
+ * @param {string} truth
+ * @param {AbortSignal} signal
+ */
+async function addCounts(choices, truth, signal) {
+  for (const choice of choices) {
+    [choice.count] = await post("api/counts", { queries: [choice.q], truth }, signal);
+    draw();
+  }
 }
 
 /**
@@ -85,13 +107,18 @@ function telling(related, sampled) {
 /**
  * @param {Partial<Route>} route
  * @param {string} name
- * @param {string} note
+ * @param {Count} [count]
  */
-const item = (route, name, note) =>
+const item = (route, name, count) =>
   html(
     "li",
     {},
-    link(route, { "data-key": route.q }, html("span", {}, name), html("small", {}, note)),
+    link(
+      route,
+      { "data-key": route.q },
+      html("span", {}, name),
+      html("small", {}, count && counted(count)),
+    ),
   );
 
 /**
@@ -114,19 +141,16 @@ function group(title, items, most = FIRST_SHOWN) {
 }
 
 function draw() {
-  const saved = [...state.vocabulary.concepts.values()].filter(({ query }) => query);
   refill(
     $("#facet-groups"),
     group(
       "Saved searches",
-      saved.map(({ name, photos }) => item(searchFor(asTerm(name)), name, number(photos))),
+      saved.map(({ name, q, count }) => item(searchFor(q), name, count)),
     ),
     Object.entries(TITLES).map(([key, title]) =>
       group(
         title,
-        (shown?.choices[key] ?? []).map(({ name, q, count }) =>
-          item(refined({ q }), name, count ? counted(count) : ""),
-        ),
+        (shown?.choices[key] ?? []).map(({ name, q, count }) => item(refined({ q }), name, count)),
         key === "concept" ? MOST_CONCEPTS : FIRST_SHOWN,
       ),
     ),
@@ -140,4 +164,7 @@ fit();
 wide.addEventListener("change", fit);
 panel.addEventListener("toggle", reload);
 watch(({ listing }) => [listing], reload);
-watch(({ vocabulary }) => [vocabulary], draw);
+watch(
+  ({ vocabulary }) => [vocabulary],
+  (state) => loadSaved(state).catch(retryLater),
+);

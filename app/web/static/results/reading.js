@@ -80,7 +80,9 @@ function showReading() {
     html("span", { class: "muted" }, "Read as"),
     html("ul", {}, parts.map(chip)),
     concept
-      ? button("Check the least sure", () => go({ review: concept.name }), { class: "link" })
+      ? button("Check the least sure", () => go({ review: concept.name, at: "" }), {
+          class: "link",
+        })
       : button("Save this search", () => teach({ query }), { class: "link", "data-q": query }),
   );
 }

@@ -15,6 +15,8 @@ let skipped = new Set();
 let asked = "";
 let isAnswering = false;
 
+const stopAsking = () => go({ review: "" }, { replace: true });
+
 async function ask() {
   const concept = state.route.review;
   if (!concept || asked || isAnswering) return;
@@ -56,14 +58,20 @@ watch(
     [skipped, asked, panel.hidden, panel.ariaBusy] = [new Set(), "", !route.review, "true"];
     for (const part of ["#review-photo", "#review-truth"]) fill($(part));
     fill($("#review-question"), "Finding the least sure photo…");
-    if (route.review) requestAnimationFrame(() => (scrollTo(0, 0), panel.focus()));
+    if (route.review) requestAnimationFrame(() => route.at || panel.focus());
   },
 );
 watch(
   ({ route, version }) => [route.review, version],
   () => ask().catch(retryLater),
 );
+// The concept may be undone, renamed or deleted meanwhile.
+watch(
+  ({ vocabulary }) => [vocabulary],
+  ({ route, vocabulary: { concepts } }) =>
+    route.review && concepts.size && !concepts.has(route.review) && stopAsking(),
+);
 $("#review-yes").addEventListener("click", () => answer("confirm"));
 $("#review-no").addEventListener("click", () => answer("reject"));
 $("#review-skip").addEventListener("click", () => answer(null));
-$("#review-done").addEventListener("click", () => go({ review: "" }, { replace: true }));
+$("#review-done").addEventListener("click", stopAsking);
