@@ -42,7 +42,7 @@ class Originals:
         return found
 
     def offer(self, photos: Sequence[str]) -> Offer:
-        """Note the photos of an archive, as an address is too short to name them. One needs none."""
+        """Note the files of several photos, as an address is too short to name them."""
         key, unique = secrets.token_hex(16), dict.fromkeys(photos)
         files = self.files(unique)
         if len(unique) > 1:
