@@ -211,7 +211,6 @@ def _facts(folder: Path, number: int, size: int) -> dict[str, Any]:
         "path": text,
         "paths": [text],
         "path_text": f"|{text.lower()}",
-        "path_text": f"|{text.lower()}",
         "file_name": path.name,
         "last_path": text,
         "size": status.st_size,

@@ -1,6 +1,7 @@
 """The commands `annotate`, `search`, `show`, `explain` and `infer`."""
 
 import os
+import sys
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -82,6 +83,7 @@ def _print_annotated(terminal: Terminal, done: results.Annotated) -> None:
     }
     parts = [f"{number:,} {what}" for what, number in others.items() if number]
     terminal.emit(done, "; ".join([f"Annotated {count(done.added, 'photo')}", *parts]) + ".")
+    sys.stdout.flush()  # A program may be reading a watch's lines.
 
 
 @command(commands)

@@ -177,15 +177,14 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
 def _examine(path: Path, sidecars: Sidecars) -> Found | Skipped | None:
     """The file as a photo, or why it is skipped; None for what is no photo."""
     name = path.name
-    stem, suffix = split_name(name)
-    suffix = suffix.lower()
+    suffix = split_name(name)[1].lower()
     if suffix in NOT_PHOTOS or is_junk_file(name):
         return None
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             return Skipped(path, "not a regular file") if suffix in MEDIA_SUFFIXES else None
-        if suffix in _LIVE_SUFFIXES and _is_live_clip(path, stem, sidecars):
+        if suffix in _LIVE_SUFFIXES and is_live_clip(path, sidecars):
             return None
         if suffix in MEDIA_SUFFIXES or _starts_as_photo(path):
             inode = status.st_ino % 2**63  # Neo4j's integers have a sign.
@@ -203,9 +202,9 @@ def _starts_as_photo(path: Path) -> bool:
         return container_of(file.read(HEAD_BYTES)) is not None
 
 
-def _is_live_clip(path: Path, stem: str, sidecars: Sidecars) -> bool:
+def is_live_clip(path: Path, sidecars: Sidecars) -> bool:
     """Whether a video is the motion of a photo beside it. iCloud's downloads add `_HEVC`."""
-    if not sidecars.has_photo_named(stem.removesuffix("_HEVC")):
+    if not sidecars.has_photo_named(split_name(path.name)[0].removesuffix("_HEVC")):
         return False
     from petrilens.vision.io.containers import movie_seconds
 

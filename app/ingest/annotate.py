@@ -16,6 +16,7 @@ from petrilens.files.scanner import Found, scan
 from petrilens.folders import cache_folder
 from petrilens.ingest import activity
 from petrilens.ingest.edits import carry_corrections
+from petrilens.ingest.live_photos import drop_live_clips
 from petrilens.ingest.triage import Backlog, ForgottenFilter, Plan, Tally, changed_files
 from petrilens.kb.store import files, forgotten, meta
 from petrilens.kb.store.transactions import Transaction
@@ -92,6 +93,8 @@ def annotate(
     tally.missing = check_presence(graph, names, roots if changed is None else changed)
     if backlog.size or tally.missing:
         drop_gone_copies(graph, names)
+    if backlog.size:
+        drop_live_clips(graph, names)
     carry_corrections(workspace)
     drop_replaced(workspace)
     if graph.transact(meta.peek).stale:

@@ -26,6 +26,7 @@ RESCAN_SECONDS = 900.0
 
 _OLD_SECONDS = 120.0
 _TICK_MS = 250
+_SECONDS_BETWEEN_LOOKS = 5.0
 
 
 class Copying:
@@ -68,16 +69,18 @@ def follow(
         )
 
     while not stop.is_set():
-        folders, scanned = _present(workspace, paths), None
+        folders, scanned, looked = _present(workspace, paths), None, time.monotonic()
         for changed in _events(workspace, folders, stop):
             # The first scan comes once the watch has begun, so that no change falls between them.
             if scanned is None or time.monotonic() - scanned >= RESCAN_SECONDS:
                 done, scanned = scan(None), time.monotonic()
             elif changed := changed | copying.due():
                 done = scan(changed)
-            elif _present(workspace, paths) != folders:
-                break
             else:
+                if time.monotonic() - looked >= _SECONDS_BETWEEN_LOOKS:
+                    looked = time.monotonic()
+                    if _present(workspace, paths) != folders:
+                        break
                 continue
             if is_first or done.added or done.moved or done.missing or _is_news(done, changed):
                 yield done

@@ -27,7 +27,7 @@ OWN_KINDS: MappingProxyType[str, OwnKind] = MappingProxyType(
 )
 """The kinds of tag that a bare word finds, the most telling first, and what each is to a query."""
 
-_ARCS = "HAS_KEYWORD|HAS_PERSON|TAKEN_IN|HAS_TAG"
+_ARCS = MappingProxyType({"keyword": "HAS_KEYWORD", "person": "HAS_PERSON", "location": "TAKEN_IN"})
 _HAS_PART = "node.tag STARTS WITH part[0] AND node.words CONTAINS part[1]"
 
 
@@ -50,7 +50,7 @@ class Tagged(Condition):
             parts = parameter("parts", list(map(list, self.parts)))
             test += f" OR any(part IN {parts} WHERE {_HAS_PART})"
         return self._unless_rejected(
-            f"EXISTS {{ (photo)-[:{_ARCS}]->(node) WHERE {test} }}", parameter
+            f"EXISTS {{ (photo)-[:{self._arcs}]->(node) WHERE {test} }}", parameter
         )
 
     @override
@@ -64,9 +64,15 @@ class Tagged(Condition):
             f"  UNION UNWIND {parts} AS part\n"
             "  MATCH (node:Petrilens) USING INDEX SEEK node:Petrilens(tag)\n"
             f"  WHERE {_HAS_PART} RETURN node }}\n"
-            f"MATCH (node)<-[:{_ARCS}]-(photo)\n"
+            f"MATCH (node)<-[:{self._arcs}]-(photo)\n"
             f"WHERE {self._unless_rejected('true', parameter)}"
         )
+
+    @property
+    def _arcs(self) -> str:
+        """The types of the arcs that can lead to a match."""
+        kinds = {text.partition(":")[0] for text in (*self.tags, *(kind for kind, _ in self.parts))}
+        return "|".join(sorted({_ARCS.get(kind, "HAS_TAG") for kind in kinds})) or "HAS_TAG"
 
     def _unless_rejected(self, test: str, parameter: AddParameter) -> str:
         if self.concept is None:

@@ -25,7 +25,7 @@ _ROW = np.dtype([("id", "S32"), ("vector", np.int8, DIMENSIONS)])
 _BATCH = 2000
 
 type PhotoVectors = NDArray[np.void]
-"""One row a photo, with the fields `id` (ASCII) and `vector`."""
+"""Rows with the fields `id` (ASCII) and `vector`: one a photo, and then one for each scene."""
 
 
 def load(graph: Graph, folder: Path, model: str, progress: Progress = silent) -> PhotoVectors:
@@ -51,7 +51,12 @@ def load(graph: Graph, folder: Path, model: str, progress: Progress = silent) ->
 def fetch(graph: Graph, model: str, ids: Sequence[str]) -> PhotoVectors:
     """The vectors of these photos, read from the graph, without those that `model` did not see."""
     found = graph.read(statement("search/vectors"), ids=ids, model=model)
-    return rows_of((row["id"], row["vector"]) for row in found)
+    joined = ((row["id"], row["vector"] + (row["scenes"] or b"")) for row in found)
+    return rows_of(
+        (photo, vectors[start : start + DIMENSIONS])
+        for photo, vectors in joined
+        for start in range(0, len(vectors), DIMENSIONS)
+    )
 
 
 def rows_of(vectors: Iterable[tuple[str, bytes]]) -> PhotoVectors:

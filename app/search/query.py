@@ -15,6 +15,7 @@ from petrilens.errors import UsageError
 from petrilens.kb.server.connection import Graph
 from petrilens.kb.store.photos import count_photos
 from petrilens.progress import Progress, silent
+from petrilens.search.filters.together import joined
 from petrilens.search.matches import Match as Match
 from petrilens.search.matches import Results as Results
 from petrilens.search.matches import matches_of
@@ -123,7 +124,7 @@ class _Search:
         self._folder = folder
         self._progress = progress
         self._conditions = [term for term in terms(query) if isinstance(term, Condition)]
-        self._query = mapped(query, self._listed)
+        self._query = joined(mapped(query, self._listed), self._listed)
 
     def _listed(self, term: Term) -> Term:
         """A condition that an index shows to hold for few photos, as the list of those."""

@@ -75,8 +75,17 @@ class VectorScorer:
         if term not in self._scored:
             # With no photo to score, the model is not worth a download.
             truths = self._score(term) if len(self.photos) else ()
-            self._scored[term] = np.asarray(truths, np.float32)
+            none = -np.inf if isinstance(term, Sentence) else 0
+            self._scored[term] = self._of_best_scenes(np.array(truths, np.float32), none)
         return self._scored[term]
+
+    def _of_best_scenes(self, truths: Floats, none: float) -> Floats:
+        """The truths, where a video's first row has the best of its rows, and the rest `none`."""
+        ids = self.photos["id"]
+        if len(scenes := np.flatnonzero(ids[1:] == ids[:-1]) + 1):
+            firsts = np.delete(np.arange(len(ids)), scenes)
+            truths[firsts], truths[scenes] = np.maximum.reduceat(truths, firsts), none
+        return truths
 
     def _score(self, term: Scored) -> Floats:
         if isinstance(term, VectorScored):

@@ -7,6 +7,7 @@ import time
 
 import pytest
 from photo_files import encoded, noise, saved
+from video_files import video
 
 from petrilens.errors import UsageError
 from petrilens.ingest import watching
@@ -24,8 +25,10 @@ def test_with_no_path_it_scans_what_it_was_given_before(small, tmp_path, warning
         small.annotate()
     for seed, name in enumerate(["a/1.jpg", "a/private/2.jpg", "b/3.jpg", "c/4.jpg", "c/5.jpg"]):
         saved(base / name, noise(seed=seed))
+    (base / "a" / "new").mkdir()
+    video(base / "a" / "new" / "6.mov", [noise()])  # Its photo is still to come.
     small.annotate([base / "a", base / "b", base / "c" / "4.jpg"], quick=True)
-    assert small.folders() == [base / "a", base / "b"]
+    assert small.folders() == [base / "a", base / "b"] and "6.mov" in names(small)
     small.forget(base / "a" / "private")
     saved(base / "a" / "new" / "6.jpg", noise(seed=6))
     saved(base / "c" / "4.jpg", noise(seed=7))

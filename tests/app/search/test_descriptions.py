@@ -64,7 +64,7 @@ def found(library, query):
     return " ".join(sorted({one.path.stem.split("_")[0] for one in library.search(query)}))
 
 
-def test_filters_bare_words_facets_and_videos(small, folder, run):
+def test_filters_bare_words_facets_and_videos(small, folder, run, monkeypatch):
     expected = {
         "Emma in Paris without Tom": "emma",
         "cat in France 2019..2021": "emma",
@@ -99,6 +99,11 @@ def test_filters_bare_words_facets_and_videos(small, folder, run):
         "type:photo cat": "emma rome",
     }
     assert {query: found(small, query) for query in expected} == expected
+    for most in (1, 2):  # As in a large library, where each filter has many matches.
+        with monkeypatch.context() as patch:
+            patch.setattr("petrilens.search.query._MAX_LISTED", most)
+            some = [query for query in expected if " in " in query or "rating:4" in query]
+            assert [found(small, query) for query in some] == [expected[query] for query in some]
     for query in ("rating:6", "rating:4..2", "rating:..", "type:gif", "caption:!", "location:,"):
         with pytest.raises(UsageError):
             small.search(query)
@@ -108,6 +113,7 @@ def test_filters_bare_words_facets_and_videos(small, folder, run):
     ]
     assert moments == [0, 1, 2]
     assert 4 <= run("search", "type:video cat", "--json").rows[0]["at"] < 6
+    assert small.search('type:video "a tabby with green eyes"', min_truth=0.2)[0].at >= 4
     assert small.search("name:emma")[0].at is None
 
     facets = small.facets()
