@@ -1,6 +1,5 @@
 """The cost of metadata and of video, and the filters and `duplicates` at 100,000 photos."""
 
-import resource
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ import av
 import numpy as np
 from figures import Figure, main, scratch_library
 from PIL import Image
+from threadpoolctl import threadpool_limits
 
 from petrilens import Library
 from petrilens.files.scanner import Found, scan
@@ -66,17 +66,13 @@ def videos(data: Path) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory(prefix="petrilens-") as folder:
         for seconds in (1, 10):
             file = PhotoFile(_minute(Path(folder) / f"{seconds}.mp4", shots, 30 * seconds))
-            memory, wall, cpu = _peak_mib(), time.perf_counter(), time.process_time()
-            for source in sources:
-                source.extract(file)
+            wall, cpu = time.perf_counter(), time.process_time()
+            with threadpool_limits(1):  # As `annotate` runs them.
+                for source in sources:
+                    source.extract(file)
             what = f"A minute of 1080p, a key frame every {seconds} s"
             yield Figure(f"{what}: CPU s", time.process_time() - cpu)
             yield Figure(f"{what}: s", time.perf_counter() - wall, most=5)
-            yield Figure(f"{what}: more memory at the peak, MiB", _peak_mib() - memory)
-
-
-def _peak_mib() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 
 def _minute(path: Path, shots: list[Path], group: int) -> Path:

@@ -1,6 +1,8 @@
 """The embeddings of a frame from each of a video's scenes, as a source."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +21,8 @@ SAME_SCENE = 0.96
 FRAME_SIDE = 224
 FRAME_RANK = 16
 """The directions that are kept of a frame's patches: half as many as of a photo's."""
+
+_THREADS = 2
 
 IN_A_SCENE = "appears in a scene"
 
@@ -50,8 +54,10 @@ class Scenes(Source[Frames]):
         with open_photo(photo.path) as file, open_clip(file) as clip:
             found = scenes(clip, FRAME_SIDE)
         kept: dict[float, PatchEmbeddings] = {}
-        for scene in found:
-            frame = shared_encoder().embed(scene.picture.pixels, FRAME_RANK)
+        with ThreadPoolExecutor(_THREADS) as pool:
+            embed = partial(shared_encoder().embed, rank=FRAME_RANK)
+            frames = list(pool.map(embed, [scene.picture.pixels for scene in found]))
+        for scene, frame in zip(found, frames, strict=True):
             if all(unit(frame.vector) @ unit(one.vector) < SAME_SCENE for one in kept.values()):
                 kept[round(scene.at, 3)] = frame
         return Frames(tuple(kept), tuple(kept.values()))

@@ -1,7 +1,7 @@
 """An open video, its frames as upright sRGB pictures, and what it says of itself."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from typing import BinaryIO
@@ -14,7 +14,7 @@ from av.stream import Disposition
 from petrilens.errors import UnreadablePhotoError
 from petrilens.vision.io.hdr import CodePoints, as_srgb
 from petrilens.vision.io.metadata import Metadata
-from petrilens.vision.io.opening import check_size
+from petrilens.vision.io.opening import check_size, head_of
 from petrilens.vision.sight import Picture
 
 MAX_HOURS = 12
@@ -25,7 +25,8 @@ MAX_READING_SECONDS = 120
 
 # FFmpeg also knows playlists, which would have it open other files and addresses.
 _DEMUXERS = "mov,matroska,avi,mpegts,mpeg,mpegvideo,asf,flv,ogg,dv"
-_OPTIONS = (("format_whitelist", _DEMUXERS), ("protocol_whitelist", "none"), ("export_xmp", "1"))
+_OPTIONS = (("format_whitelist", _DEMUXERS), ("protocol_whitelist", "none"))
+_QUICKTIME_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 _THREADS = 2
 _UNSPECIFIED, _BT_709 = 2, 1
 _HD_ROWS = 720
@@ -46,6 +47,7 @@ class Clip:
         self._stream = stream = max(streams, key=lambda one: one.cctx.width * one.cctx.height)
         check_size(stream.cctx.width, stream.cctx.height)
         stream.cctx.thread_type, stream.cctx.thread_count = "AUTO", _THREADS
+        stream.cctx.options = {"skip_loop_filter": "all"}  # Its blocks vanish in a small picture.
         self._tick, self._start = float(stream.time_base or 1), stream.start_time or 0
         self._deadline = time.monotonic() + MAX_READING_SECONDS
         stated = (stream.duration or 0) * self._tick or (container.duration or 0) / av.time_base
@@ -83,10 +85,17 @@ class Clip:
         finally:
             codec.flush_buffers()
 
+    def key_frames(self, keys: Sequence[av.Packet[av.VideoStream]]) -> list[av.VideoFrame]:
+        """The frames of some key packets, in order. Together they are decoded on several cores."""
+        frames = sorted(self.decoded(keys), key=self.time_of) if keys else []
+        if len(frames) < len(keys) > 1:  # A decoder may drop frames whose neighbours it missed.
+            return [frame for key in keys for frame in self.decoded([key])]
+        return frames
+
     def key_frame(self, start: float) -> av.VideoFrame | None:
         """The key frame before a time, or in a file without an index the one after it."""
         keys = (packet for packet in self.packets(start) if packet.is_keyframe)
-        return next((frame for key in keys for frame in list(self.decoded([key]))), None)
+        return next((frame for key in keys for frame in self.key_frames([key])), None)
 
     def frames_until(self, end: float) -> Iterator[av.VideoFrame]:
         """Yield the frames from the start."""
@@ -134,9 +143,12 @@ def video_metadata(file: BinaryIO) -> Metadata:
 
 
 def _opened(file: BinaryIO) -> InputContainer:
+    options = dict(_OPTIONS) | (
+        {"export_xmp": "1"} if head_of(file)[4:8] in _QUICKTIME_BOXES else {}
+    )
     file.seek(0)
     try:
-        return av.open(file, "r", container_options=dict(_OPTIONS))
+        return av.open(file, "r", container_options=options)
     except av.FFmpegError, OSError:
         raise UnreadablePhotoError(
             "not a video in a supported format, or it is damaged or cut short"

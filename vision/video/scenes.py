@@ -12,8 +12,8 @@ from petrilens.errors import UnreadablePhotoError
 from petrilens.vision.sight import Floats, Picture
 from petrilens.vision.video.clips import Clip
 
-MAX_SCENES = 40
-"""Beyond this many, the scene that differs least from the one before it is dropped."""
+MIN_SCENES, SECONDS_A_SCENE, MAX_SCENES = 12, 2.5, 40
+"""How many scenes a video may have. Beyond that, the one most like the one before it is dropped."""
 
 SECONDS_APART = 0.5
 """How often a frame is looked at, where all frames must be decoded anyway."""
@@ -30,6 +30,7 @@ NEW_SCENE = 24.0
 BLANK = 4.0
 """A sketch whose brightness spreads less is a fade or an empty card."""
 
+_KEYS_AT_ONCE = 6
 _SKETCH_SIDE = 16
 _POSTER_SHARES = (0.35, 0.6, 0.85)
 _POSTER_SECONDS = 10
@@ -48,13 +49,16 @@ class Scene:
 def scenes(clip: Clip, min_side: int) -> list[Scene]:
     """A frame for each change of scene, in order. Only these are ever held in memory."""
     found: list[Scene] = []
-    decodes = False
+    decodes, most = (
+        False,
+        np.clip(clip.duration / SECONDS_A_SCENE or MAX_SCENES, MIN_SCENES, MAX_SCENES),
+    )
     for frame in _samples(clip):
         decodes, sketch = True, _sketch(frame)
         if _is_blank(sketch) or (found and _change(found[-1].sketch, sketch) < NEW_SCENE):
             continue
         found.append(Scene(clip.time_of(frame), clip.picture(frame, min_side), sketch))
-        if len(found) > MAX_SCENES:
+        if len(found) > most:
             del found[1 + int(np.argmin([_change(a.sketch, b.sketch) for a, b in pairwise(found)]))]
     if not decodes:
         raise UnreadablePhotoError(_NO_FRAME)
@@ -88,6 +92,7 @@ def _in_order(clip: Clip) -> Iterator[av.VideoFrame]:
     packets, marks = tee(clip.packets())
     numbers = accumulate(int(packet.is_keyframe) for packet in marks)
     last = -SECONDS_APART
+    keys: list[av.Packet[av.VideoStream]] = []
     for _, numbered in groupby(zip(numbers, packets, strict=True), itemgetter(0)):
         group = map(itemgetter(1), numbered)
         held = [next(group)]
@@ -95,12 +100,18 @@ def _in_order(clip: Clip) -> Iterator[av.VideoFrame]:
         for packet in group:
             held.append(packet)
             if abs(clip.time_of(packet) - start) > SHORT_GROUP:
+                yield from clip.key_frames(keys)
+                keys.clear()
                 yield from clip.decoded(chain(held, group))
                 break
         else:
             if abs(start - last) >= SECONDS_APART:
                 last = start
-                yield from clip.decoded(held[:1])
+                keys.append(held[0])
+        if len(keys) == _KEYS_AT_ONCE:
+            yield from clip.key_frames(keys)
+            keys.clear()
+    yield from clip.key_frames(keys)
 
 
 def _spaced(clip: Clip, frames: Iterator[av.VideoFrame], gap: float) -> Iterator[av.VideoFrame]:
