@@ -1,4 +1,4 @@
-"""The default cut-off on the animals: species, generalizations, absent concepts, and teaching.
+"""The default cut-off on the animals: species, generalizations and absent concepts.
 
 Usage: python benchmarks/animals.py
 """
@@ -12,16 +12,7 @@ from animal_labels import ABSENT, GROUPS, IN_OPEN_COUNTRY, KINDS, NEVER_SAFARI
 from figures import Figure, main, scratch_library
 from ranking import Rankings, average_precision, f1
 
-from petrilens import Library
-from petrilens.kb.names import Lexicon
 from petrilens.results import MIN_TRUTH
-
-EXAMPLES = 3
-
-REMOVE = """
-MATCH (kind:Petrilens:Concept)-[:IS_A*0..]->(:Petrilens:Concept {name: $name})
-DETACH DELETE kind
-"""
 
 
 def run(data: Path) -> Iterator[Figure]:
@@ -37,14 +28,6 @@ def run(data: Path) -> Iterator[Figure]:
         yield from _safari(rankings)
         absent = sum(int(_found(rankings, name).sum()) for name in ABSENT)
         yield Figure(f"Animals, {len(ABSENT)} absent concepts: photos returned", absent, most=10)
-        whole = library.folder.parent / "knowledge.yaml"
-        whole.write_text(library.export_knowledge(), encoding="utf-8")
-        taught = []
-        for name in species:
-            taught.append(_teach(library, rankings, name))
-            library.undo()
-            library.import_knowledge(whole)
-        yield Figure(f"Animals, {len(taught)} species taught anew: mean F1", fmean(taught), 0.85)
 
 
 def _kinds(name: str) -> Collection[str]:
@@ -86,16 +69,6 @@ def _safari(rankings: Rankings) -> Iterator[Figure]:
     )
     farmed = int(found[_is_of_species(rankings, NEVER_SAFARI)].sum())
     yield Figure('Animals, "safari": cows, horses and sheep', farmed, most=0)
-
-
-def _teach(library: Library, rankings: Rankings, name: str) -> float:
-    """The F1 on the other photos, once a species is removed and taught from a few examples."""
-    concept = Lexicon(library.knowledge().concepts.values()).find(name)
-    library.cypher(REMOVE, {"name": concept}, write=True)
-    examples = [photo for photo in rankings.photos if photo.parent.name == name][:EXAMPLES]
-    library.teach("zorblat", examples)
-    others = np.array([photo not in examples for photo in rankings.photos])
-    return f1(_found(rankings, "zorblat")[others], _is_of_species(rankings, _kinds(name))[others])
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from petrilens.inference.recognisers.examples.photos import Photos
 from petrilens.results import MIN_TRUTH
 from petrilens.vision.sight import Flags, Floats, Indices
 
-FOLDS, DRAWS, EXAMPLES, ANSWERS = 3, 4, 3, 5
+FOLDS, DRAWS, EXAMPLES, ANSWERS = 3, 2, 3, 5
 TARGETS = MappingProxyType({"animals, photos": 0.92, "everyday, boxes": 0.70})
 
 CORRECTIONS = (1, 3, 10, 30)

@@ -44,7 +44,7 @@ def _title(figure: Figure, evaluation: Evaluation, subject: str) -> None:
     figure.suptitle(f"{subject}\n{setup}", fontsize=10.5)
 
 
-def word_chart(evaluation: Evaluation) -> Figure:
+def word_chart(evaluation: Evaluation, untrained: Evaluation | None = None) -> Figure:
     """Precision and recall of each word, best first, in as many columns as it takes."""
     shown = sorted(evaluation.per_word, key=lambda score: -score.labelled)[:MAX_CHART_WORDS]
     shown.sort(key=lambda score: (-score.f1, -score.labelled, score.word))
@@ -61,7 +61,8 @@ def word_chart(evaluation: Evaluation) -> Figure:
     figure.legend(keys, labels, loc="outside lower center", ncols=2)
     words = f"the {len(shown)} commonest words" if len(shown) < evaluation.words else "each word"
     subject = f"Precision and recall of {words} (with its number of photos), {evaluation.rule}"
-    _title(figure, evaluation, f"{subject}: F1 {evaluation.f1:.2f}")
+    before = f", untrained {untrained.f1:.2f}" if untrained else ""
+    _title(figure, evaluation, f"{subject}: F1 {evaluation.f1:.2f}{before}")
     return figure
 
 
@@ -149,9 +150,9 @@ def calibration_chart(evaluation: Evaluation) -> Figure:
 
 def mistake_sheet(evaluation: Evaluation, tiles: Sequence[tuple[Image.Image, list[str]]]) -> Figure:
     """Overlays side by side, each over its lines of text."""
-    columns = min(3, len(tiles))
+    columns = min(2, len(tiles))
     rows = math.ceil(len(tiles) / columns)
-    figure = Figure((max(6.5, 5 * columns), 0.6 + 4.6 * rows))
+    figure = Figure((8 * columns, 0.6 + 4.6 * rows))
     for number, (overlay, lines) in enumerate(tiles, 1):
         axes = figure.add_subplot(rows, columns, number, xticks=[], yticks=[], frame_on=False)
         axes.imshow(overlay)

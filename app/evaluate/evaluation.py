@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Self
 
 from petrilens.errors import DatasetError, UsageError
 from petrilens.evaluate.scorer import PhotoScore, Scoring
-from petrilens.evaluate.splits import TRAINING, Validation
+from petrilens.evaluate.splits import TRAINING, PhotoScores, Validation
 from petrilens.kb.knowledge import training_origin
 from petrilens.loader.datasets.dataset import Dataset, LabelledPhoto
 from petrilens.loader.datasets.text import some
@@ -72,12 +73,9 @@ def evaluate(
     )
     if not (classic or quick):
         Objects().prepare(progress)
-    tally = _Tally()
-    scores = (
+    tally = _Tally.of(
         validation.cross_validate(dataset, folds) if folds else validation.hold_out(dataset, train)
     )
-    for photo, score in scores:
-        tally.add(photo, score)
     if not tally.words.labelled:
         raise DatasetError(f"no labelled photo of {dataset.name} can be read; replace them")
     evaluation = Evaluation(
@@ -85,19 +83,19 @@ def evaluate(
         "classic" if classic else "default",
         f"{folds} folds" if folds else train.name if train else "none",
         f"top {top}" if top else f"truth from {min_truth:g}",
-        tally.photos,
-        tally.words.scores(vocabulary.concept_of),
-        tally.calibration.bins(),
-        tally.words.confusion,
-        tally.regions,
-        tally.pixels,
-        tuple(dict.fromkeys(notes)),
+        notes=tuple(dict.fromkeys(notes)),
+        **tally.scores(vocabulary),
     )
     if report:
         from petrilens.evaluate.report import write_report
 
+        untrained = None
+        if (train or folds) and not classic:
+            plain = _Tally.of(validation.hold_out(dataset, None))
+            untrained = replace(evaluation, training="none", **plain.scores(vocabulary))
         progress("Drawing the report", 0, None)
-        write_report(report, evaluation, [item[2:] for item in sorted(tally.worst, reverse=True)])
+        mistakes = [item[2:] for item in sorted(tally.worst, reverse=True)]
+        write_report(report, evaluation, untrained, mistakes, dataset.classes)
     return evaluation
 
 
@@ -179,6 +177,24 @@ class _Tally:
         self.regions: Counter[tuple[str, str]] = Counter()
         self.pixels: Counter[tuple[str, str]] = Counter()
         self.worst: list[tuple[float, int, LabelledPhoto, PhotoScore]] = []
+
+    @classmethod
+    def of(cls, scores: PhotoScores) -> Self:
+        tally = cls()
+        for photo, score in scores:
+            tally.add(photo, score)
+        return tally
+
+    def scores(self, vocabulary: Vocabulary) -> dict[str, Any]:
+        """The fields of an `Evaluation` that come from the photos."""
+        return {
+            "photos": self.photos,
+            "per_word": self.words.scores(vocabulary.concept_of),
+            "calibration": self.calibration.bins(),
+            "word_confusion": self.words.confusion,
+            "region_confusion": self.regions,
+            "pixel_confusion": self.pixels,
+        }
 
     def add(self, photo: LabelledPhoto, score: PhotoScore) -> None:
         self.photos += 1

@@ -9,18 +9,22 @@ from dataclasses import asdict
 from pathlib import Path
 
 import matplotlib.style
+import numpy as np
+from PIL import Image
 
 from petrilens.errors import PetrilensError
 from petrilens.evaluate import charts
 from petrilens.evaluate.scorer import PhotoScore
 from petrilens.export.spreadsheets import as_text
 from petrilens.files.identity import path_to_text
-from petrilens.loader.datasets.dataset import LabelledPhoto, Sample
+from petrilens.loader.datasets.dataset import VOID, LabelledPhoto, Sample
 from petrilens.loader.scores import Evaluation, accuracy, class_scores
 from petrilens.view.drawing import draw_overlay
+from petrilens.vision.sight import GRID, NO_REGION
 
 type Mistake = tuple[LabelledPhoto, PhotoScore]
 
+_GAP = 16
 _MARK = ".petrilens-report"
 _FILES = (
     "scores.json", "words.csv", "confusion.csv", "words.png", "confusion.png", "calibration.png",
@@ -49,24 +53,33 @@ def prepare_report(folder: Path) -> None:
         (folder / _MARK).touch()
 
 
-def write_report(folder: Path, evaluation: Evaluation, mistakes: Sequence[Mistake]) -> None:
-    """Write the scores, the charts and the overlays of the worst mistakes into the folder."""
+def write_report(
+    folder: Path,
+    evaluation: Evaluation,
+    untrained: Evaluation | None,
+    mistakes: Sequence[Mistake],
+    classes: Sequence[str],
+) -> None:
+    """Write the scores, beside any `untrained` ones, the charts and the worst mistakes."""
     with (
         _writing(folder),
         matplotlib.style.context(["default", dict(charts.STYLE)]),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        _write_scores(folder, evaluation, mistakes)
-        charts.word_chart(evaluation).savefig(folder / "words.png")
+        _write_scores(folder, evaluation, untrained, mistakes)
+        charts.word_chart(evaluation, untrained).savefig(folder / "words.png")
         charts.confusion_chart(evaluation).savefig(folder / "confusion.png")
         charts.calibration_chart(evaluation).savefig(folder / "calibration.png")
-        _write_overlays(folder, evaluation, mistakes)
+        _write_overlays(folder, evaluation, mistakes, classes)
 
 
-def _write_scores(folder: Path, evaluation: Evaluation, mistakes: Sequence[Mistake]) -> None:
-    per_word = _word_rows(evaluation)
+def _write_scores(
+    folder: Path, evaluation: Evaluation, untrained: Evaluation | None, mistakes: Sequence[Mistake]
+) -> None:
+    per_word = _word_rows(evaluation, untrained)
     document = evaluation.summary() | {
+        "untrained": untrained.summary() if untrained else None,
         "per_word": per_word,
         "calibration": [asdict(item) for item in evaluation.calibration],
         "mistakes": [
@@ -82,11 +95,14 @@ def _write_scores(folder: Path, evaluation: Evaluation, mistakes: Sequence[Mista
     _write_table(folder / "confusion.csv", [("labelled", "given", unit), *rows])
 
 
-def _word_rows(evaluation: Evaluation) -> list[dict[str, object]]:
+def _word_rows(evaluation: Evaluation, untrained: Evaluation | None) -> list[dict[str, object]]:
+    before = {score.word: score.f1 for score in (untrained.per_word if untrained else ())}
     pixels = class_scores(evaluation.pixel_confusion)
     rows = []
     for score in evaluation.per_word:
         row = asdict(score) | {"precision": score.precision, "recall": score.recall, "f1": score.f1}
+        if untrained:
+            row["untrained_f1"] = before.get(score.word, 0.0)
         if pixels:
             row["pixel_accuracy"], row["iou"] = pixels.get(score.word, (None, None))
         rows.append(row)
@@ -104,13 +120,16 @@ def _name(photo: LabelledPhoto) -> str:
     return path_to_text(photo.path) if isinstance(photo, Sample) else photo.name
 
 
-def _write_overlays(folder: Path, evaluation: Evaluation, mistakes: Sequence[Mistake]) -> None:
+def _write_overlays(
+    folder: Path, evaluation: Evaluation, mistakes: Sequence[Mistake], classes: Sequence[str]
+) -> None:
     for stale in (*folder.glob("mistakes/[0-9][0-9].jpg"), *folder.glob("mistakes.jpg")):
         stale.unlink()
     tiles = []
     for number, (photo, score) in enumerate(mistakes, 1):
         if isinstance(photo, Sample):
             overlay = draw_overlay(photo.path, score.labels, score.captions).convert("RGB")
+            overlay = _beside_the_labels(overlay, photo, classes)
             (folder / "mistakes").mkdir(exist_ok=True)
             overlay.save(folder / "mistakes" / f"{number:02}.jpg", quality=90)
             tiles.append((overlay, _caption_lines(number, photo, score)))
@@ -118,9 +137,27 @@ def _write_overlays(folder: Path, evaluation: Evaluation, mistakes: Sequence[Mis
         charts.mistake_sheet(evaluation, tiles).savefig(folder / "mistakes.jpg")
 
 
+def _beside_the_labels(given: Image.Image, photo: Sample, classes: Sequence[str]) -> Image.Image:
+    """An overlay, with one of the photo's own mask to its left if it has a mask."""
+    if photo.mask is None:
+        return given
+    mask = np.asarray(
+        Image.fromarray(photo.mask().astype(np.int32)).resize(
+            (GRID, GRID), Image.Resampling.NEAREST
+        )
+    )
+    present = np.unique(mask[mask != VOID])[:NO_REGION]
+    labels = np.where(np.isin(mask, present), np.searchsorted(present, mask), NO_REGION)
+    labelled = draw_overlay(photo.path, labels.astype(np.uint8), [classes[i] for i in present])
+    both = Image.new("RGB", (2 * given.width + _GAP, given.height), "white")
+    both.paste(labelled)
+    both.paste(given, (given.width + _GAP, 0))
+    return both
+
+
 def _caption_lines(number: int, photo: Sample, score: PhotoScore) -> list[str]:
     right = accuracy(score.pixels)
-    share = "" if right is None else f": {right:.0%} of pixels right"
+    share = "" if right is None else f", labels left: {right:.0%} of pixels right"
     given = ", ".join(f"{word} {truth:.2f}" for word, truth in score.given.items())
     return [
         f"{number}. {path_to_text(Path(*photo.path.parts[-2:]))}{share}",

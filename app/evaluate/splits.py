@@ -18,7 +18,12 @@ from petrilens.loader.training.classic import ClassicOptions
 from petrilens.loader.training.vocabulary import Vocabulary, phrase_of
 from petrilens.reason.reasoning import build_reasoner
 from petrilens.train.features import FeatureExtractor, PhotoFeatures, PhotoMapper
-from petrilens.train.trainer import Trainer, TrainingExample, trainable_photos
+from petrilens.train.trainer import (
+    Trainer,
+    TrainingExample,
+    trainable_photos,
+    untrained_recognisers,
+)
 from petrilens.vision.siglip.text import embed_prompts
 
 TRAINING = "evaluation"
@@ -51,7 +56,7 @@ class Validation:
 
     def _train(self, train: Dataset, test: Dataset) -> list[Item]:
         photos = self._without_test_photos(trainable_photos(train, self.classic), test)
-        trainer = Trainer.of(train, photos, self.vocabulary, self.extractor)
+        trainer = self._trainer(train, photos)
         examples = self.mapper.map("Looking at training photos", trainer, photos)
         return self._fit(trainer, [example for _, example in examples])
 
@@ -84,7 +89,7 @@ class Validation:
         identities = self._identities(dataset.photos)
         numbers = assign_folds([(key, photo.words) for photo, key in identities.items()], folds)
         fold_of = dict(zip(identities, numbers, strict=True))
-        trainer = Trainer.of(dataset, dataset.photos, self.vocabulary, self.extractor)
+        trainer = self._trainer(dataset, dataset.photos)
         examples: dict[LabelledPhoto, TrainingExample] = {}
         offsets: dict[LabelledPhoto, int] = {}
         with tempfile.TemporaryFile() as spool:
@@ -110,6 +115,11 @@ class Validation:
                 scores = ((photo, score) for (photo, _), score in results)
                 task = f"Scoring fold {fold + 1} of {folds}"
                 yield from self.mapper.skip_unreadable(task, scores, len(tested))
+
+    def _trainer(self, dataset: Dataset, photos: Sequence[LabelledPhoto]) -> Trainer:
+        vocabulary, progress = self.vocabulary, self.mapper.progress
+        untrained = untrained_recognisers(builtin_knowledge(), vocabulary, self.classic, progress)
+        return Trainer.of(dataset, photos, vocabulary, self.extractor, untrained)
 
     def _fit(self, trainer: Trainer, examples: Sequence[TrainingExample]) -> list[Item]:
         return trainer.fit(TRAINING, examples, self.options, self.mapper.progress)

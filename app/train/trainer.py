@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from petrilens.errors import DatasetError
-from petrilens.kb.knowledge import Item, Knowledge, training_origin
+from petrilens.inference.recognisers.ensemble import Recognisers
+from petrilens.kb.knowledge import Item, Knowledge, Training, training_origin
+from petrilens.kb.revisions import in_range
 from petrilens.loader.datasets.dataset import VOID, Dataset, DescribedPhoto, LabelledPhoto, Mask
 from petrilens.loader.scores import majority_labels
 from petrilens.loader.training.appearance import train_appearance
@@ -17,8 +19,9 @@ from petrilens.loader.training.spatial import LabelledRegions
 from petrilens.loader.training.vocabulary import Vocabulary, keyword
 from petrilens.parallel.runner import Runner
 from petrilens.progress import Progress, silent
+from petrilens.reason.reasoning import build_reasoner
 from petrilens.train.features import FeatureExtractor, PhotoFeatures, PhotoMapper, check_setting
-from petrilens.vision.sight import RegionFeatures
+from petrilens.vision.sight import PhotoEmbeddings, RegionFeatures
 
 _log = logging.getLogger("petrilens")
 
@@ -40,10 +43,23 @@ def train_on(
     photos = trainable_photos(dataset, classic)
     words = {word for photo in photos for word in photo.words}
     vocabulary = Vocabulary.of(words, knowledge, training_origin(name))
-    trainer = Trainer.of(dataset, photos, vocabulary, FeatureExtractor.of(classic, progress))
+    extractor = FeatureExtractor.of(classic, progress)
+    untrained = untrained_recognisers(knowledge, vocabulary, classic, progress)
+    trainer = Trainer.of(dataset, photos, vocabulary, extractor, untrained)
     mapper = PhotoMapper(runner or Runner(), progress, warn)
     examples = [example for _, example in mapper.map("Looking at photos", trainer, photos)]
     return [*vocabulary.new, *trainer.fit(name, examples, progress=progress)]
+
+
+def untrained_recognisers(
+    knowledge: Knowledge, vocabulary: Vocabulary, classic: bool, progress: Progress
+) -> Recognisers:
+    """What a training set is measured against: the knowledge with its words, and no training."""
+    rest = Knowledge(item for item in knowledge if not isinstance(item, Training))
+    reasoner = build_reasoner(
+        in_range(rest.plus(vocabulary.new)), appearance=not classic, progress=progress
+    )
+    return reasoner.recognisers
 
 
 def trainable_photos(dataset: Dataset, classic: bool) -> list[LabelledPhoto]:
@@ -69,6 +85,7 @@ class Trainer:
     classes: tuple[str, ...]
     renumbering: Mask
     partial: bool
+    untrained: Recognisers
 
     @classmethod
     def of(
@@ -77,13 +94,14 @@ class Trainer:
         photos: Sequence[LabelledPhoto],
         vocabulary: Vocabulary,
         extractor: FeatureExtractor,
+        untrained: Recognisers,
     ) -> Trainer:
         """The trainer for these photos. A listed class that none of them shows is not trained."""
         classes = vocabulary.concepts(word for photo in photos for word in photo.words)
         index = {name: i for i, name in enumerate(classes)}
         numbers = [index.get(vocabulary.concept_of.get(w, ""), VOID) for w in dataset.classes]
         renumbering = np.array([*numbers, VOID], np.int16)
-        return cls(extractor, vocabulary, classes, renumbering, dataset.partial)
+        return cls(extractor, vocabulary, classes, renumbering, dataset.partial, untrained)
 
     def __call__(self, photo: LabelledPhoto) -> TrainingExample:
         return self.example(photo, self.extractor(photo))
@@ -101,9 +119,10 @@ class Trainer:
         mask = self.renumbering[photo.mask()] if photo.mask else None
         if not isinstance(features, RegionFeatures):
             concept_of = self.vocabulary.concept_of
-            return TrainingPhoto.of(
-                features, {keyword(w): concept_of[w] for w in sorted(photo.words)}, mask
-            )
+            words = {keyword(word): concept_of[word] for word in sorted(photo.words)}
+            tokens = self.untrained.from_embeddings(PhotoEmbeddings((features,))).tokens
+            built_in = tokens.highest()[self.untrained.places(self.classes)]
+            return TrainingPhoto.of(features, words, built_in, mask)
         if mask is None:
             return features, [None] * len(features.descriptors)
         labels = majority_labels(features, mask)

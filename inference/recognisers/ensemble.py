@@ -62,8 +62,9 @@ class Recognisers:
         self.classic = ClassicRecogniser(knowledge)
         self.zero_shot = ZeroShotRecogniser(knowledge, hierarchy, prompts, calibration)
         self.objects = ObjectRecogniser(hierarchy, self.lexicon, self.zero_shot, calibration)
-        self._rare = np.flatnonzero(self.zero_shot.rare)
         self._trained = trained_recognisers(knowledge, hierarchy)
+        trained = self.places([name for training in self._trained for name in training.classes])
+        self._rare = np.setdiff1d(np.flatnonzero(self.zero_shot.rare), trained)
         self.examples = ExampleRecogniser(knowledge, hierarchy, examples, self.zero_shot.things)
         self._unplaced = _unplaced(hierarchy)
         self._without_unplaced = None

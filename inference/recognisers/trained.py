@@ -3,10 +3,9 @@
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 
 from petrilens.inference.ontology.hierarchy import Hierarchy
 from petrilens.inference.recognisers.context import Context
@@ -24,6 +23,13 @@ APPEARANCE = "appearance"
 HAS_APPEARANCE = "has_appearance"
 LOOK_IN = "#look@"
 """In a prototype's name, it stands between the label and the training set."""
+
+UNPROVEN = (-0.5, 0.5, 0.0, 0.0)
+"""The coefficients for a set that release 0.1.0 loaded: the mean of both log odds."""
+
+LEAST_TOKEN = 1e-3
+RANKED = 0.25
+"""Up to this truth a learnt token needs no proof, as it only ranks photos below the cut-off."""
 
 SUBJECT_EXPONENT = 2
 RARITY_EXPONENT = 0.2
@@ -61,6 +67,8 @@ class Trained(ABC):
         self._truths = np.array([arc.truth for arc in arcs], np.float32)
         self._places = np.array([hierarchy.index[name] for name in self.classes], np.intp)
         self._kinds = hierarchy.kinds_of[self._places].tocoo().coords
+        unproven = np.tile(np.array(UNPROVEN, np.float32), (len(values), 1))
+        self._stack = self._arrays.get("stack", unproven)[self._rows]
         heads, self._families = hierarchy.widest(hierarchy.kinds)
         self._heads = heads[self._families[self._places]]
         self._lacking = hierarchy.kinds[self._places].sum(axis=0) == 0
@@ -100,6 +108,31 @@ class Trained(ABC):
         wanted[..., self._places] = learnt
         return np.asarray(tokens + weights * (wanted - tokens), np.float32)
 
+    def _stacked(
+        self, tokens: Tokens, learnt: Floats, areas: Floats, weights: Floats, *, lowers: bool
+    ) -> Floats:
+        """(places,): the highest tokens, moved by as much as each class proved on held-out photos.
+
+        `learnt` and `areas` are (classes,). The kinds of a class that is lowered fall with it.
+        """
+        before = tokens.highest()
+        own, weights = before[self._places], weights[self._places] * self._truths
+        terms = stack_terms(own, learnt, areas)
+        shifts = weights * np.vecdot(terms, self._stack)
+        moved = (
+            own + expit(terms[:, 0] + (shifts if lowers else shifts.clip(0))) - expit(terms[:, 0])
+        )
+        after = before.copy()
+        after[self._places] = 0
+        least = 0 if lowers else weights * np.minimum(learnt, RANKED)
+        np.maximum.at(after, self._places, moved.clip(least, 1))
+        owner, kind = self._kinds
+        lowered = (after[self._places] / own.clip(LEAST_TOKEN)).clip(0, 1)
+        limits = np.where(own > LEAST_TOKEN, lowered, 1)[owner] * before[kind]
+        untrained = ~np.isin(kind, self._places)
+        np.minimum.at(after, kind[untrained], limits[untrained])
+        return after
+
     @abstractmethod
     def corrected(self, tokens: Tokens, features: RegionFeatures) -> Tokens:
         """The zero-shot tokens, blended with those that this training set gives."""
@@ -131,20 +164,28 @@ class RegionTraining(Trained):
         if weight := self._numbers["context_weight"]:
             shares = with_context(shares, self._context.sums(features, shares), weight)
         shares *= self._not_ruled_out(tokens.shares, typical)
-        learnt = self._curve(shares, column(features, "size"), self._priors[self._rows])
+        sizes = column(features, "size")
+        learnt = self._curve(shares, sizes, self._priors[self._rows])
         weights = self._weights(tokens.photo, familiar, typical)
         photo = self._blended(tokens.photo, learnt.max(axis=0), weights)
         photo[self._places] *= 1 - weights[self._places]
-        return Tokens(
+        located = Tokens(
             self._blended(tokens.shares, shares, weights),
             self._blended(tokens.regions, learnt, weights),
             photo,
             tokens.scenes,
         )
+        areas = sizes[:, 0] @ shares
+        return located.moved_to(
+            self._stacked(tokens, learnt.max(axis=0), areas, weights, lowers=True)
+        )
 
 
 class KeywordTraining(Trained):
-    """A training set with words for whole photos. Its prompts still say where a class lies."""
+    """A training set with words for whole photos. Its prompts still say where a class lies.
+
+    A word that a photo lacks says nothing of it, unless each photo has one word only.
+    """
 
     def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy, training: Training) -> None:
         super().__init__(knowledge, hierarchy, training)
@@ -186,15 +227,12 @@ class KeywordTraining(Trained):
     def corrected(self, tokens: Tokens, features: RegionFeatures) -> Tokens:
         vectors = unit(features.vectors)
         familiar, typical = self._familiarity(vectors[0])
-        learnt = self._best_by_place(self._learnt(vectors, column(features, "size")))[self._places]
+        learnt = self._learnt(vectors, column(features, "size"))
         learnt *= self._not_ruled_out(tokens.shares, typical).min(axis=0)
-        best = np.maximum(tokens.regions.max(axis=0), 1e-9)
         weights = self._weights(tokens.photo, familiar, typical)
-        lowered = self._blended(best, learnt, weights)
-        return replace(
-            tokens,
-            regions=tokens.regions * np.minimum(lowered / best, 1),
-            photo=self._blended(tokens.photo, learnt, weights),
+        lowers = bool(self._numbers.get("exclusive"))
+        return tokens.moved_to(
+            self._stacked(tokens, learnt, np.ones_like(learnt), weights, lowers=lowers)
         )
 
 
@@ -206,6 +244,12 @@ def with_context(first_pass: Floats, sub_trees: Floats, weight: float) -> Floats
     shares = first_pass * np.exp(weight * sub_trees)
     total = np.maximum(shares.sum(axis=1, keepdims=True), 1e-12)
     return np.asarray(shares * first_pass.sum(axis=1, keepdims=True) / total)
+
+
+def stack_terms(built_in: Floats, learnt: Floats, areas: Floats) -> Floats:
+    """(..., 4): the log odds of the built-in and the learnt token, the log of the area, and 1."""
+    odds = (logit(one.clip(LEAST_TOKEN, 1 - LEAST_TOKEN)) for one in (built_in, learnt))
+    return np.stack([*odds, np.log(areas + LEAST_TOKEN), np.ones_like(areas)], axis=-1)
 
 
 def keyword_terms(sums: Floats, similarity: Floats) -> Floats:

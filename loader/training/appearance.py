@@ -8,15 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from petrilens.errors import DatasetError
-from petrilens.inference.recognisers.trained import APPEARANCE, HAS_APPEARANCE, LOOK_IN
+from petrilens.inference.recognisers.trained import APPEARANCE, HAS_APPEARANCE, LOOK_IN, stack_terms
 from petrilens.kb.knowledge import Item, Relation, Training, Value, training_origin
 from petrilens.loader.datasets.dataset import VOID
 from petrilens.loader.training.keywords import fit_keywords
-from petrilens.loader.training.photos import TrainingPhoto, evenly_spaced
+from petrilens.loader.training.photos import (
+    FittedPrototypes,
+    TrainingPhoto,
+    evenly_spaced,
+    label_matrix,
+)
 from petrilens.loader.training.regions import fit_regions
 from petrilens.loader.training.spatial import cooccurrence_relations
+from petrilens.loader.training.stacking import fit_stack
 from petrilens.progress import Progress, silent
-from petrilens.vision.sight import MODEL, unit
+from petrilens.vision.sight import MODEL, Floats, unit
 from petrilens.vision.siglip.text import embed_prompts
 
 MAX_ANCHORS = 4000
@@ -55,8 +61,11 @@ def train_appearance(
         relations = cooccurrence_relations((photo.concepts for photo in photos), origin)
     anchors = np.array([photos[i].vector for i in evenly_spaced(len(photos), MAX_ANCHORS)])
     calibration = tuple(sorted({**fitted.calibration, **_similarity_thresholds(anchors)}.items()))
-    arrays = _npz_bytes({**fitted.arrays, "anchors": anchors})
-    names = [f"{label}{LOOK_IN}{name}" for label in (*concept_of, "")]
+    names = [f"{label}{LOOK_IN}{name}" for label in (*concept_of, "")][: len(fitted.vectors)]
+    stack = _stack(fitted, photos, classes, [*concept_of.values()])
+    # The graph gives the prototypes back in the order of their names.
+    stack = np.pad(stack, ((0, 1), (0, 0)))[sorted(range(len(names)), key=names.__getitem__)]
+    arrays = _npz_bytes({**fitted.arrays, "anchors": anchors, "stack": stack})
     prototypes = zip(names, fitted.vectors, fitted.biases, fitted.priors, strict=False)
     labelled = {word for photo in photos for word in photo.concepts}
     return [
@@ -72,6 +81,20 @@ def train_appearance(
         ),
         *relations,
     ]
+
+
+def _stack(
+    fitted: FittedPrototypes,
+    photos: Sequence[TrainingPhoto],
+    classes: Sequence[str],
+    concepts: Sequence[str],
+) -> Floats:
+    """(prototypes, terms): what each adds to the built-in evidence for its one of `concepts`."""
+    held_out = [photos[number] for number in fitted.held_out]
+    columns = list(map(classes.index, concepts))
+    built_in = np.array([photo.built_in for photo in held_out])[:, columns]
+    present = label_matrix([photo.concepts for photo in held_out], classes)[:, columns]
+    return fit_stack(stack_terms(built_in, fitted.learnt, fitted.areas), present)
 
 
 def _similarity_thresholds(anchors: NDArray[np.int8]) -> dict[str, float]:

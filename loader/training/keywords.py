@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.special import expit
 
 from petrilens.inference.recognisers.projections import centred, rbf_kernel
 from petrilens.inference.recognisers.trained import keyword_terms
@@ -65,7 +66,10 @@ def fit_keywords(
         vectors=np.hstack([weights.T, word_vectors]).astype(np.float32),
         biases=np.zeros(len(classes), np.float32),
         priors=priors @ coefficients[3:] - coefficients[2] * mean_similarity,
-        calibration={},
+        held_out=validation,
+        learnt=expit(terms @ coefficients),
+        areas=np.ones_like(leave_one_out),
+        calibration={"exclusive": float(present.sum(axis=1).max() == 1)},
         arrays={
             "landmarks": stored,
             "centre": centre,

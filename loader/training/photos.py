@@ -15,12 +15,13 @@ from petrilens.vision.sight import GRID, Floats, PatchEmbeddings, quantise, unit
 class TrainingPhoto:
     """One photo's features and labels: about 2 KB with keywords alone, and 40 KB with a mask.
 
-    `labels` holds the concept of each of the photo's words. `vector` is (DIMENSIONS,),
-    `feature_vector`
-    (2 × DIMENSIONS,) and `mask` (GRID, GRID). `embeddings` are kept only with a mask.
+    `labels` holds the concept of each of the photo's words, and `built_in` (classes,) the token
+    of each class without training. `vector` is (DIMENSIONS,), `feature_vector` (2 × DIMENSIONS,)
+    and `mask` (GRID, GRID). `embeddings` are kept only with a mask.
     """
 
     labels: Mapping[str, str]
+    built_in: Floats
     vector: NDArray[np.int8]
     feature_vector: NDArray[np.int8]
     embeddings: PatchEmbeddings | None
@@ -32,7 +33,11 @@ class TrainingPhoto:
 
     @classmethod
     def of(
-        cls, embeddings: PatchEmbeddings, labels: Mapping[str, str], mask: Mask | None
+        cls,
+        embeddings: PatchEmbeddings,
+        labels: Mapping[str, str],
+        built_in: Floats,
+        mask: Mask | None,
     ) -> TrainingPhoto:
         """The photo with its mask (height, width) reduced to what training needs."""
         patches = embeddings.patches
@@ -42,9 +47,9 @@ class TrainingPhoto:
             )
         )
         if mask is None:
-            return cls(labels, embeddings.vector, summary, None, None)
+            return cls(labels, built_in, embeddings.vector, summary, None, None)
         rows, columns = (((np.arange(GRID) + 0.5) * n / GRID).astype(np.intp) for n in mask.shape)
-        return cls(labels, embeddings.vector, summary, embeddings, mask[rows][:, columns])
+        return cls(labels, built_in, embeddings.vector, summary, embeddings, mask[rows][:, columns])
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +57,9 @@ class FittedPrototypes:
     """A prototype for each class, and perhaps one more for the background.
 
     `vectors` has a row for each, and `biases` and `priors` a number. All of them share
-    `calibration` and `arrays`, which are stored in the graph under their keys.
+    `calibration` and `arrays`, which are stored in the graph under their keys. `held_out`
+    numbers some photos, and `learnt` and `areas` (held out, classes) are the tokens and the areas
+    that each gets from prototypes that were fitted without it.
     """
 
     vectors: Floats
@@ -60,6 +67,9 @@ class FittedPrototypes:
     priors: Floats
     calibration: Mapping[str, float]
     arrays: Mapping[str, NDArray[np.generic]]
+    held_out: NDArray[np.intp]
+    learnt: Floats
+    areas: Floats
 
 
 def label_matrix(photos: Sequence[Collection[str]], classes: Sequence[str]) -> NDArray[np.bool_]:

@@ -109,7 +109,13 @@ def fit_regions(
     )
     progress("Learning the classes", MEMBERS + 1, MEMBERS + 1)
     projections = [asdict(member.projection) for member in members]
+    sized = [
+        (shares, column(p.features, "size")) for shares, p in zip(final, predictions, strict=True)
+    ]
     return FittedPrototypes(
+        held_out=validation,
+        learnt=np.array([curve(shares, sizes, priors).max(axis=0) for shares, sizes in sized]),
+        areas=np.array([sizes[:, 0] @ shares for shares, sizes in sized]),
         vectors=np.hstack([member.vectors / MEMBERS for member in members], dtype=np.float32),
         biases=np.mean([member.biases for member in members], axis=0),
         priors=np.pad(priors, (0, int(partial))),

@@ -145,6 +145,11 @@ def test_the_default_setting_scores_folders_untrained(tmp_path):
 
 
 @pytest.mark.model
-def test_the_default_setting_learns_from_masks_in_folds(landscapes):
-    result = evaluate(part(landscapes, 0, 8), folds=2)
+def test_the_default_setting_learns_from_masks_in_folds(landscapes, tmp_path):
+    result = evaluate(part(landscapes, 0, 8), folds=2, quick=True, report=tmp_path)
+    scores = json.loads((tmp_path / "scores.json").read_text())
+    assert (scores["untrained"]["training"], scores["untrained"]["photos"]) == ("none", 8)
+    assert scores["f1"] >= scores["untrained"]["f1"] and "untrained_f1" in scores["per_word"][0]
+    with Image.open(tmp_path / "mistakes/01.jpg") as beside_the_labels:
+        assert beside_the_labels.width > 2 * beside_the_labels.height
     assert result.photos == 8 and result.pixel_accuracy > 0.7
