@@ -33,6 +33,9 @@ RANKED = 0.25
 
 SUBJECT_EXPONENT = 2
 RARITY_EXPONENT = 0.2
+HALF_TRUSTED = 200
+"""In salience, a set of so many photos weighs as much as the built-in evidence."""
+
 FAMILIARITY_SLOPE = 100
 RULED_OUT = 1e-3
 """Zero-shot scores rule a class out when they give it less than this share of its family's."""
@@ -189,6 +192,7 @@ class KeywordTraining(Trained):
 
     def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy, training: Training) -> None:
         super().__init__(knowledge, hierarchy, training)
+        self._trust = training.photos / (training.photos + HALF_TRUSTED)
         self._landmarks = centred(self._arrays["landmarks"], self._arrays["centre"])
 
     def _learnt(self, vectors: Floats, sizes: Floats) -> Floats:
@@ -206,17 +210,17 @@ class KeywordTraining(Trained):
     def salience(
         self, salience: Floats, places: Indices, words: Sequence[str], features: RegionFeatures
     ) -> Floats:
-        """`salience`, with each keyword's replaced by its own token, weighted by its rarity."""
+        """`salience`, with each keyword's moved toward its own token, weighted by its rarity."""
         salience = salience.copy()
         vectors = unit(features.vectors)
         rarity = self._arrays["frequencies"][self._rows] ** -RARITY_EXPONENT
         learnt = self._learnt(vectors, column(features, "size")) * rarity
         best = self._best_by_place(learnt)
-        familiar, _ = self._familiarity(vectors[0])
+        weight = self._trust * self._familiarity(vectors[0])[0]
         for number, (place, word) in enumerate(zip(places, words, strict=True)):
             if place in self._places:
                 own = learnt[self._labels[word]] if word in self._labels else best[place]
-                salience[number] += familiar * (own - salience[number])
+                salience[number] = salience[number] ** (1 - weight) * own**weight
         return salience
 
     def _best_by_place(self, learnt: Floats) -> Floats:
