@@ -104,7 +104,7 @@ def _changes(library: Library, example: Path, copy: Path) -> Iterator[Figure]:
     changes["`teach` by examples"] = partial(library.teach, "something new", [example, copy])
     for name in (scene, common):
         [match] = library.search(f'"{name}"', limit=1)
-        changes[f"`reject` {name!r}"] = partial(library.reject, name, match.id)
+        changes[f"`reject` {name!r}"] = partial(library.reject, name, match.path)
     for what, change in changes.items():
         yield Figure(f"{what}, s", seconds(change), most=2 if "reject" in what else None)
         yield Figure(
