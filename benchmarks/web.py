@@ -117,7 +117,8 @@ def _times(library: Library, page: Page, url: str) -> Iterator[Figure]:
         """The seconds and the CPU seconds to the first screen, and the seconds to the scrubber."""
         page.goto("about:blank")
         shutil.rmtree(library.folder / THUMBNAILS, ignore_errors=True)
-        if changed:  # The server then has no listing to reuse.
+        if changed:  # The server has no listing to reuse, and the browser none of the page's files.
+            page.context.new_cdp_session(page).send("Network.clearBrowserCache")
             library.cypher("CREATE (n:Petrilens) SET n.touched = true", write=True)
         ours = psutil.Process()
         processes = [
@@ -135,10 +136,10 @@ def _times(library: Library, page: Page, url: str) -> Iterator[Figure]:
         return first, cpu, scrubber
 
     open_page(changed=False)
-    for name, changed in {"as it was": False, "just changed": True}.items():
+    for name, changed in {"again": False, "with nothing kept": True}.items():
         runs = [open_page(changed=changed) for _ in range(OPENINGS)]
         first, cpu, scrubber = zip(*runs, strict=True)
-        yield from _summary(f"Opening to first screen, library {name}", first)
+        yield from _summary(f"Opening to first screen, {name}", first)
         yield Figure("  CPU of server, Neo4j and browser, median (s)", statistics.median(cpu))
         yield Figure("  to the scrubber, median (s)", statistics.median(scrubber))
     seconds = []

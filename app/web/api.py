@@ -23,6 +23,8 @@ _TYPES = MappingProxyType(
         ".svg": "image/svg+xml",
     }
 )
+_KEEP = MappingProxyType({"Cache-Control": "private, max-age=86400, immutable"})
+"""The page's own files cannot go stale, as their addresses hold the token of one start."""
 
 
 def create_app(library: Library, listings: Listings, runs: Runs) -> FastAPI:
@@ -63,7 +65,7 @@ def _files() -> APIRouter:
     @router.get("/{name:path}")
     async def static(name: str) -> Response:
         if file := files.get(name or "index.html"):
-            return Response(file.read_bytes(), media_type=_TYPES[file.suffix])
+            return Response(file.read_bytes(), 200, _KEEP if name else None, _TYPES[file.suffix])
         return answer({"error": "There is no such page."}, 404)
 
     return router

@@ -5,7 +5,7 @@ The token is the first part of every path. A cookie would also go to every other
 
 import secrets
 
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -18,7 +18,6 @@ _POLICY = (
 )
 _HEADERS = (
     (b"content-security-policy", _POLICY.encode()),
-    (b"cache-control", b"no-store"),  # `forget` cannot reach into a browser's cache.
     (b"cross-origin-opener-policy", b"same-origin"),
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"referrer-policy", b"same-origin"),
@@ -44,6 +43,8 @@ class Guard:
         async def guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message.get("headers", ()), *_HEADERS]
+                # `forget` cannot reach into a browser's cache.
+                MutableHeaders(scope=message).setdefault("cache-control", "no-store")
             await send(message)
 
         offered, slash, rest = scope["path"].removeprefix("/").partition("/")

@@ -45,6 +45,8 @@ def test_only_the_page_itself_gets_an_answer(server, annotated, client):
             client.get(path, headers={"Origin": "null"}),
         ]
         assert {answer.status_code for answer in refused} == {403}
+        is_kept = client.get(path).headers["Cache-Control"] != "no-store"
+        assert is_kept == path.endswith(".js")
     assert client.post("api/reject", json=verdict, headers={"Origin": "null"}).status_code == 403
     assert client.get("api/undo").status_code == 404
     assert annotated.status().corrections == 0

@@ -23,7 +23,12 @@ function listParts(parts) {
       "li",
       { class: truth < SHOWN_FROM ? "fails" : null },
       button(query, () => explain(query), { class: "link" }),
-      html("small", {}, decimal(truth), truth === weakest && truth < 1 && " · the weakest"),
+      html(
+        "small",
+        {},
+        decimal(truth),
+        truth === weakest && decimal(truth) !== decimal(1) && " · the weakest",
+      ),
     );
   return parts.length > 1 && html("ul", { class: "parts" }, parts.map(part));
 }

@@ -1,5 +1,6 @@
 // The thumbnails. Only those near the screen are elements, so any number of results scrolls alike.
 
+import { thumbnailsShown } from "../core/api.js";
 import { $, fill, html, setStyle } from "../core/dom.js";
 import { address, go, isSameSearch } from "../core/route.js";
 import { state, watch } from "../core/store.js";
@@ -20,6 +21,8 @@ const elements = new Map();
 let listing = null;
 let layout = new Layout([], 0);
 let cursor = 0;
+/** It is 0 until the thumbnails that are in sight have come. */
+let margin = 0;
 let settling = 0;
 
 /** The height in the grid that lies just below the page's header. */
@@ -58,7 +61,7 @@ export const openingOf = (index) => ({
 
 function draw({ fetching = true } = {}) {
   if (!grid.clientWidth) return; // Another view is shown.
-  const [from, to] = [top() - innerHeight * MARGIN, top() + innerHeight * (1 + MARGIN)];
+  const [from, to] = [top() - innerHeight * margin, top() + innerHeight * (1 + margin)];
   const rows = layout.rowsBetween(from, to);
   const wanted = new Set(rows.flatMap(drawRow));
   for (const [id, element] of elements)
@@ -140,7 +143,10 @@ function remembered() {
   return { id, offset: Number(offset) || 0 };
 }
 
-function restore() {
+/** Goes to the place in the address. */
+function start() {
+  margin = 0;
+  thumbnailsShown().then(() => ((margin = MARGIN), draw()));
   const { id, offset } = remembered();
   const index = id ? (listing?.indexOf(id) ?? null) : null;
   cursor = index ?? 0;
@@ -173,7 +179,7 @@ function show() {
   const [was, is] = [before?.indexOf(id) ?? null, listing?.indexOf(id) ?? null];
   const pointed = listing?.indexOf(before?.tile(cursor)?.id ?? "");
   arrange();
-  if (!stays) restore();
+  if (!stays) start();
   else if (was !== null && is !== null) scrollBy(0, layout.rowOf(is).y - old.rowOf(was).y);
   if (stays) cursor = pointed ?? Math.max(Math.min(cursor, layout.total - 1), 0);
   if (!layout.total) fill($("#months"));
