@@ -119,10 +119,8 @@ def _iptc(data: Any) -> dict[str, list[str]]:
 
 
 def _raw(datum: Any) -> bytes:
-    buffer = bytearray(datum.size())
-    if buffer:
-        datum.copy(buffer, exiv2.ByteOrder.littleEndian)
-    return bytes(buffer)
+    """The bytes of a tag, or none if its writer gave it a type of wider numbers."""
+    return bytes(datum.value().data()) if datum.size() and datum.typeSize() == 1 else b""
 
 
 def _bytes(text: str | bytes) -> bytes:
