@@ -174,9 +174,10 @@ def print_photo(terminal: Terminal, photo: Photo, min_truth: float = MIN_TRUTH) 
     facts += [f"video, {_clock(photo.duration)}"] if photo.duration is not None else []
     facts += ["missing"] if photo.missing else []
     terminal.emit(photo, f"{photo.path}  ({', '.join(facts)})")
-    rows = [(title, _listed(photo, kind)) for kind, title in _LEVELS.items()]
+    rows = _described(photo)
+    rows += [(title, _listed(photo, kind)) for kind, title in _LEVELS.items()]
     rows += [("Rejected", ", ".join(photo.rejected)), ("Objects", _objects(photo))]
-    rows += [("Regions", _regions(photo, min_truth)), *_described(photo)]
+    rows += [("Regions", _regions(photo, min_truth))]
     terminal.table((row for row in rows if row[1]), indent="  ")
     if not photo.annotations:
         terminal.say(f"  Nothing reaches {min_truth:g}. --min-truth 0 shows weaker evidence.")
