@@ -28,8 +28,15 @@ PHRASES = (
     "something rusty", "a striped pattern", "a sleepy face", "reflections", "a crowded old town",
     "muddy ground",
 )  # fmt: skip
+SENTENCES = (
+    "a woman holding an umbrella in the rain", "two dogs playing on the grass",
+    "A man riding on a brown horse.", "an old street with no people", "a red bus near a building",
+    "a cat sleeping on a bed last summer", "trees and mountains under a stormy sky",
+    "people eating at a long table", "a small kitchen with a white sink", "Hund im Schnee",
+    "a zebra grazing without people in 2015", "three people standing next to a car at dusk",
+)  # fmt: skip
 PROCESSES = 7
-_WARMING = ('"a quiet corner"', '"the first snow of the year"')
+_WARMING = ('"a quiet corner"', '"the first snow of the year"', "two cows lying in a barn")
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -53,6 +60,7 @@ def searches(library: Library, examples: Sequence[Path]) -> Iterator[Figure]:
             words = SPATIAL_WORDS if kind == "spatial" else [kind]
             kinds[f"{kind}, of the {count} commonest"] = (_pairs(names[:count], words), 300)
     kinds["free text"] = ([f'"{phrase}"' for phrase in PHRASES], 500)
+    kinds["a sentence"] = (list(SENTENCES), 500)
     kinds["like:"] = ([f'like:"{path}"' for path in examples], 500)
     for kind, (queries, target) in kinds.items():
         times = [1000 * seconds(partial(library.search, query, limit=LIMIT)) for query in queries]
@@ -78,6 +86,8 @@ def processes(library: Library) -> Iterator[Figure]:
     """Yield the time of `search` and `--help` as whole processes."""
     search = ("--library", str(library.folder), "search", "water", "--limit", str(LIMIT))
     yield Figure("`petrilens search` as a process, median, s", _median(*search), most=0.6)
+    sentence = _median(*search[:3], SENTENCES[0], *search[4:])
+    yield Figure("`petrilens search` of a sentence as a process, median, s", sentence, most=1.5)
     yield Figure("`petrilens --help`, median, s", _median("--help"), most=0.2)
     library.close()
     library.server.stop()

@@ -126,6 +126,11 @@ class QuerySyntaxError(UsageError):
         self.position, self.problem = position, problem
 
 
+def phrase_text(text: str) -> str:
+    """A text with single spaces, in valid Unicode. Only a filter's path may hold other bytes."""
+    return " ".join(text.split()).encode(errors="replace").decode()
+
+
 def runs_of_words(query: str) -> set[str]:
     """Every text that `tokens` may look up as a word of the user's own."""
     pieces = list(_PIECE.finditer(query))
@@ -161,7 +166,7 @@ def name_token(text: str, start: int, vocabulary: Vocabulary) -> Token | None:
     own = None if text.lower() in FILLERS else vocabulary.own_word(text, concept)
     meanings: list[Query] = [Has(concept)] if concept else []
     meanings += map(Has, vocabulary.concepts.namesakes(text))
-    meanings += [Filtered(OWN_WORD, " ".join(text.split()))] if own else []
+    meanings += [Filtered(OWN_WORD, phrase_text(text))] if own else []
     return Token(Kind.NAME, text, start, any_of(meanings), concept, own) if meanings else None
 
 
@@ -217,7 +222,7 @@ def _single_piece(query: str, piece: re.Match[str], vocabulary: Vocabulary) -> T
     if piece["quoted"] is None or piece["key"]:
         return Token(Kind.FILLER if text.lower() in FILLERS else Kind.WORD, text, start)
     quoted = _quoted(piece)
-    name, phrase = name_token(quoted, start, vocabulary), Phrase(" ".join(quoted.split()))
+    name, phrase = name_token(quoted, start, vocabulary), Phrase(phrase_text(quoted))
     if name and name.concept:
         return Token(Kind.TERM, text, start, name.query, name.concept)
     own = [name.query] if name and name.query else []

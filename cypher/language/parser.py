@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from petrilens.cypher.language.lexer import OWN_WORD, Kind, Token, name_token, tokens
+from petrilens.cypher.language.lexer import OWN_WORD, Kind, Token, name_token, phrase_text, tokens
 from petrilens.cypher.language.lexer import QuerySyntaxError as QuerySyntaxError
 from petrilens.cypher.language.sentences import Reader
 from petrilens.cypher.language.vocabulary import Vocabulary
@@ -55,7 +55,6 @@ def parse(text: str, vocabulary: Vocabulary) -> Parsed:
         raise UsageError("The query is empty. Name something to look for, such as: sea and sky")
     if len(text) > MAX_LENGTH:
         raise QuerySyntaxError(text, MAX_LENGTH, f"a query may have {MAX_LENGTH} characters")
-    text = text.encode(errors="replace").decode()
     whole = None if text.lstrip().startswith("-") else name_token(text, 0, vocabulary)
     if whole and whole.concept and whole.query:
         return Parsed(whole.query)  # So a name is found whatever signs it holds.
@@ -68,7 +67,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Parsed:
         _about(word, reader, vocabulary) if word.kind is Kind.ABOUT else word for word in words
     ]
     parser = _Parser(text, list(reader.terms(words)))
-    query = parser.disjunction() or Sentence(" ".join(text.split()), ())
+    query = parser.disjunction() or Sentence(phrase_text(text), ())
     if _size(query) > MAX_TERMS:
         raise QuerySyntaxError(text, len(text), _TOO_MANY)
     positions = ((word.query, word.start) for word in words if isinstance(word.query, Filtered))
@@ -81,9 +80,7 @@ def _about(token: Token, reader: Reader, vocabulary: Vocabulary) -> Token:
         words = list(tokens(token.text, Vocabulary(vocabulary.concepts, keys=())))
     except QuerySyntaxError:
         words = []
-    return replace(
-        token, kind=Kind.TERM, query=reader.sentence(words, " ".join(token.text.split()))
-    )
+    return replace(token, kind=Kind.TERM, query=reader.sentence(words, phrase_text(token.text)))
 
 
 def _size(query: Query) -> int:

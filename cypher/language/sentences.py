@@ -16,6 +16,7 @@ from petrilens.cypher.language.lexer import (
     Kind,
     Token,
     name_token,
+    phrase_text,
 )
 from petrilens.cypher.language.numbers import Range
 from petrilens.cypher.language.vocabulary import Vocabulary
@@ -70,7 +71,7 @@ class Reader:
         return Sentence(text, tuple(dict.fromkeys(concepts)))
 
     def _respelt(self, token: Token) -> Token:
-        if token.kind is not Kind.WORD or not (right := self._vocabulary.respelt(token.text)):
+        if token.kind is not Kind.WORD or not (right := self._vocabulary.respelt(_text([token]))):
             return token
         self.notes[f"{token.text!r} is read as {right!r}. Quote it to keep it as it is."] = None
         return name_token(right, token.start, self._vocabulary) or token
@@ -112,7 +113,7 @@ class Reader:
             is_name = token.text != token.text.lower() and not token.text.isupper()
             if token.concept or is_name or (at and run[at - 1].kind is Kind.NOT):
                 continue
-            if all(map(self._vocabulary.is_common, token.text.lower().split())):
+            if all(map(self._vocabulary.is_common, _text([token]).lower().split())):
                 plain[at] = Token(Kind.WORD, token.text, token.start)
         return plain
 
@@ -188,7 +189,7 @@ class Reader:
         text = _text(words)
         meant = [word for word in words if word.kind is not Kind.FILLER]
         sentence = self.sentence(words, text)
-        if len(meant) == 1 and (concept := self._vocabulary.translated(meant[0].text)):
+        if len(meant) == 1 and (concept := self._vocabulary.translated(_text(meant))):
             return any_of([Has(concept), sentence])
         return sentence
 
@@ -252,8 +253,7 @@ def _term(first: Token, query: Query) -> Token:
 
 
 def _text(words: Sequence[Token]) -> str:
-    text = " ".join(" ".join(word.text for word in words).split())
-    return re.sub(r" (?=[,.;:!?])", "", text).encode(errors="replace").decode()
+    return re.sub(r" (?=[,.;:!?])", "", phrase_text(" ".join(word.text for word in words)))
 
 
 def _between(concept: str, number: Range) -> Query:

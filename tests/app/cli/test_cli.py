@@ -153,7 +153,7 @@ def test_cypher_and_knowledge_commands(graph, run, tmp_path):
     for code, *arguments in (
         (2, "serch"),
         (2, "search", "cat", "--min-truth", "2"),
-        (2, "search", "cat and"),
+        (2, "search", "(cat and"),
         (2, "cypher", "RETURN 1", "--param", "x"),
         (2, "kb", "import"),
         (2, "teach", "Rex", "--instance"),
