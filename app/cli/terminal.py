@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 IF_MOVED = "After a move, run `petrilens annotate` on the new folder."
 
 _BIDI = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_NOT_UTF8 = range(0xDC80, 0xDD00)
 _CONTROLS = MappingProxyType(
     {
         code: ascii(chr(code))[1:-1]
-        for code in (*range(32), *range(127, 160), 0x2028, 0x2029, *_BIDI)
+        for code in (*range(32), *range(127, 160), 0x2028, 0x2029, *_BIDI, *_NOT_UTF8)
     }
 )
 

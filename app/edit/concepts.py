@@ -29,8 +29,10 @@ def valid_name(text: str) -> str:
 def checked(old: Knowledge, new: Knowledge) -> Knowledge:
     """`new`, unless it has a problem that `old` had not."""
     if problems := check(new):
-        for problem in set(problems).difference(check(old)):
-            raise KnowledgeError(problem.message)
+        known = set(check(old))
+        for problem in problems:
+            if problem not in known:
+                raise KnowledgeError(problem.message)
     return new
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from petrilens.cypher.tree import Filtered, Query, Term, concepts_in, mapped
 from petrilens.edit.changes import change
+from petrilens.edit.concepts import checked
 from petrilens.edit.teaching import concept_name
 from petrilens.errors import KnowledgeError
 from petrilens.files.lookup import annotatable, locate
-from petrilens.kb.check import check
 from petrilens.kb.knowledge import USER, Concept, Item, Knowledge, Relation, Rule
 from petrilens.kb.store import photos
 from petrilens.results import Changed
@@ -58,10 +58,7 @@ def _defined(old: Knowledge, name: str, condition: Query, parent: str | None) ->
         items.append(Relation(name, "is_a", annotatable(old).require(parent), origin=USER))
     earlier = [rule for rule in old.of(Rule) if rule.output == name and rule.origin == USER]
     replaced = {rule.key for rule in earlier if rule.query}
-    new = Knowledge(item for item in old if item.key not in replaced).plus(items)
-    if problems := check(new):
-        for problem in set(problems).difference(check(old)):
-            raise KnowledgeError(problem.message)
+    new = checked(old, Knowledge(item for item in old if item.key not in replaced).plus(items))
     if name in concepts_in(condition):
         raise KnowledgeError(f"The query names '{name}' itself. Give the concept another name.")
     return new

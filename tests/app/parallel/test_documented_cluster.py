@@ -33,6 +33,7 @@ def test_the_documented_cluster_works_and_lets_in_only_its_key(tmp_path, monkeyp
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     page = (ROOT / "docs/scale.md").read_text(encoding="utf-8")
+    page = page.partition("## Using a Dask cluster")[2].partition("\n## ")[0]
     page = page.replace("scheduler.example", "127.0.0.1").replace("8786", str(port))
     key, settings, commands = re.findall(r"```sh\n(.*?)```", page, re.S)
     scheduler, worker, annotate = commands.splitlines()
