@@ -145,7 +145,7 @@ class _Compiler:
                 pair = (self._annotation(subject), self._annotation(object_))
                 self._extents |= dict.fromkeys(pair)
                 both = [self.truth(Has(concept), negated) for concept in (subject, object_)]
-                return fuzzy.conjunction([*both, spatial.fit(word, *pair)])
+                return fuzzy.conjunction([*both, spatial.fit(word, *pair, self._add)])
             case Scored():
                 return f"coalesce({self._scored(query, negated)}[id], 0.0)"
             case Condition():

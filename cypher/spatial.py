@@ -12,6 +12,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from petrilens.cypher.fuzzy import least
+from petrilens.cypher.tree import AddParameter
 
 APART = 10
 """Centroids this far apart are `above` or `left of` each other with truth 0.5."""
@@ -96,11 +97,12 @@ def _each(extent: Extent) -> list[Extent]:
     return [extent_of_box(box) for box in batched(extent[6:], 4)] or [list(extent)]
 
 
-def fit(word: str, subject: str, object_: str) -> str:
+def fit(word: str, subject: str, object_: str, parameter: AddParameter) -> str:
     """The expression for `fit_of`, over two annotations that are given as variables."""
     a, b = f"{subject}_extent", f"{object_}_extent"
-    if word not in BETWEEN_OBJECTS:
-        return _ramps(word, a, b)
+    if word not in BETWEEN_OBJECTS:  # As parameters, the four directions share one plan.
+        j, i, mid, soft = (parameter("ramp", number) for number in _RAMPS[word][0])
+        return f"1 / (1 + exp(({mid} - {b}[{j}] + {a}[{i}]) / {soft}))"
     pairs = (
         f"[other IN {_objects(b)} WHERE size({a}) = 6 OR one <> other"
         f" | {_ramps(word, 'one', 'other')}]"
@@ -115,7 +117,7 @@ def fit(word: str, subject: str, object_: str) -> str:
 def _ramps(word: str, a: str, b: str) -> str:
     """The least ramp is that with the least log odds, so one exponential serves them all."""
     odds = [f"({b}[{j}] - {a}[{i}] - ({mid})) / {soft:.2f}" for j, i, mid, soft in _RAMPS[word]]
-    return f"1 / (1 + exp(-{least(odds) if len(odds) > 1 else odds[0]}))"
+    return f"1 / (1 + exp(-{least(odds)}))"
 
 
 def _objects(extent: str) -> str:

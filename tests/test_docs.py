@@ -43,7 +43,8 @@ def test_the_python_examples_run(graph, capsys):
 
 def test_the_searches_and_the_cypher_examples_run(annotated, warnings):
     queries = [arguments[1] for arguments in commands() if arguments[0] == "search"]
-    assert [query for query in queries if annotated.search(query).notes] == []
+    unknown = [query for query in queries if annotated.search(query).notes]
+    assert unknown == ["Emma in Paris 2019..2021"]  # This library has neither name.
     for block in blocks("cypher"):
         annotated.cypher(block, dict.fromkeys(re.findall(r"\$(\w+)", block), "cat"), write=True)
     assert annotated.describe("margay")

@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
-from itertools import islice
+from functools import cache, cached_property, partial
+from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,6 +29,8 @@ _MIN_FLOOR = sys.float_info.min
 """The floor for a cut-off of 0. A truth of 0 is an absence or a rejection, and never a match."""
 _GROWTH = 5
 """How many times more candidates each pass reads than the one before."""
+_DEEPEST = 0.1
+"""A pass over more than this share of the photos costs nearly as much as the last."""
 _MAX_LIMIT = 10**12
 _FIRST_COUNT = 5000
 
@@ -156,8 +158,10 @@ class _Search:
             # The index has the order of the ids, so the scan ends early.
             yield _Pass(1.0, None, "id", among=rank * 2 if least_truths(self._query, 0) else None)
             return
-        while start := cheapest_start(self._query, partial(self._truth_at_rank, floor, rank)):
-            if start.cost <= floor:
+        photos = cache(lambda: self._graph.read(statement("search/size"))[0]["photos"])
+        for deep in count():
+            start = cheapest_start(self._query, partial(self._truth_at_rank, floor, rank))
+            if start is None or start.cost <= floor or (deep > 1 and rank > _DEEPEST * photos()):
                 return
             yield _Pass(start.cost, start.terms, "truth", self._joins(start.cost, rank))
             rank *= _GROWTH
