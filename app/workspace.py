@@ -150,10 +150,13 @@ class Workspace:
 
         self.progress(_LOADING, 0, None)
         with self.lock("prepare"):
-            meta.migrate(self.graph, self.graph.transact(meta.peek))
-            builtin = builtin_knowledge()
+            state, builtin = self.graph.transact(meta.peek), builtin_knowledge()
             # A migrated library answers at once: its records are stale, so `annotate` redoes them.
             infer = state.format == meta.FORMAT
-            self.graph.transact(lambda tx: install_builtin(tx, builtin, self._builtin, infer=infer))
+            meta.migrate(
+                self.graph,
+                state,
+                lambda tx: install_builtin(tx, builtin, self._builtin, infer=infer),
+            )
         self.progress(_LOADING, 1, 1)
         return self.created()

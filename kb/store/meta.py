@@ -159,13 +159,25 @@ def create(graph: Graph) -> Meta:
     return graph.transact(peek)
 
 
-def migrate(graph: Graph, meta: Meta) -> None:
-    """Bring the library from its format to `FORMAT`, a step at a time."""
+def migrate(
+    graph: Graph, meta: Meta, finish: Callable[[Transaction], None] = lambda _: None
+) -> None:
+    """Bring the library from its format to `FORMAT`, a step at a time.
+
+    `finish` commits together with the last step, so no interruption can come between them.
+    """
     for version in range(meta.format, FORMAT):
         if version not in MIGRATIONS:
             raise DatabaseError(f"This library has the unknown format {version}. Restore a backup.")
         MIGRATIONS[version](graph)
-        graph.write(statement("meta/update"), properties={"format": version + 1})
+        if version + 1 < FORMAT:
+            graph.write(statement("meta/update"), properties={"format": version + 1})
+
+    def last_step(tx: Transaction) -> None:
+        finish(tx)
+        update(tx, format=FORMAT)
+
+    graph.transact(last_step)
 
 
 def mark_stale(

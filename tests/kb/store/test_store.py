@@ -116,6 +116,9 @@ def test_format_1_gets_todays_indexes(stored):
         name = "_".join(("petrilens", *keys))
         stored.write(f"CREATE INDEX {name} FOR (n:Petrilens) ON (n.{keys[0]}, n.{keys[1]})")
     stored.transact(lambda tx: meta.update(tx, format=1))
+    with pytest.raises(ZeroDivisionError):
+        meta.migrate(stored, meta.read_meta(stored), lambda _: 1 / 0)
+    assert meta.read_meta(stored).format == meta.FORMAT - 1
     meta.migrate(stored, meta.read_meta(stored))
     assert indexes() == today
     assert meta.read_meta(stored).format == meta.FORMAT
